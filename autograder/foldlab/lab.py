@@ -1,0 +1,45 @@
+"""A lab as plain data: its questions, its blank notebook and where its files are."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+Kind = Literal["code", "choice", "written"]
+
+
+@dataclass(frozen=True)
+class Cell:
+    kind: Literal["code", "markdown"]
+    source: str
+    question: str | None = None  # in a lab's own notebook: the question that is answered here
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    kind: Kind
+    points: float
+    hidden_points: float = 0.0
+    prompt: str = ""  # of a written question, in Markdown
+    guide: str = ""  # of a written question, in Markdown; staff only
+
+
+@dataclass(frozen=True)
+class Lab:
+    name: str
+    title: str
+    questions: tuple[Question, ...]
+    starter: tuple[Cell, ...]  # the notebook that students get
+    folder: Path  # holds the `public` checks and, for staff, the `hidden` ones
+    data: tuple[Path, ...] = ()  # files that a notebook reads as data/<name>
+    private_data: Path | None = None  # a folder that only hidden checks read
+    settings: Mapping[str, object] = field(default_factory=dict)  # what checks may look up
+    key: str = ""  # seeds the hidden checks; students' copies have none
+
+    def question(self, name: str) -> Question:
+        return next(question for question in self.questions if question.name == name)
+
+    @property
+    def points(self) -> float:
+        return sum(question.points for question in self.questions)

@@ -1,0 +1,88 @@
+"""What a check asks of a student's code, and the plain data that comes back."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol, TypeAlias
+
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """Stands in for a value that is not plain data."""
+
+    type_name: str
+
+
+@dataclass(frozen=True)
+class Estimator:
+    """A scikit-learn-style object, reduced to its description."""
+
+    classes: list[str]  # "module.Name", its own class first and then its bases
+    params: dict[str, "Plain"]
+    fitted: dict[str, "Plain"]  # the few fitted attributes that say what a search or fit chose
+
+
+Plain: TypeAlias = (
+    "bool | int | float | str | NDArray[Any] | list[Plain] | dict[str, Plain] "
+    "| Opaque | Estimator | None"
+)
+
+
+@dataclass(frozen=True)
+class Request:
+    """Call the function `name`, or with no arguments read the variable `name`."""
+
+    name: str
+    arguments: dict[str, object] | None = None  # in the order of the question's signature
+    cpu_seconds: float = 10.0
+
+
+@dataclass(frozen=True)
+class FitRecord:
+    model: str  # the recorder's name
+    X: NDArray[Any]  # two-dimensional floats
+    y: NDArray[Any]  # one-dimensional floats, as long as X
+    options: dict[str, Plain] = field(default_factory=dict)  # the other arguments of `fit`
+
+
+@dataclass(frozen=True)
+class PredictionRecord:
+    fit: int  # an index into the reply's fits
+    X: NDArray[Any]  # two-dimensional floats, as wide as that fit's X
+    options: dict[str, Plain] = field(default_factory=dict)
+
+
+ProblemKind = Literal["missing", "unfinished", "error", "timeout", "memory", "crash", "oversized"]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """Why the student's code gave no value."""
+
+    kind: ProblemKind
+    message: str = ""  # "ValueError: ..."
+    place: str = ""  # "cell 7, line 3: `while True:`"
+    function: str = ""  # the student's function that holds that line
+
+
+@dataclass(frozen=True)
+class Reply:
+    value: Plain = None
+    fits: list[FitRecord] = field(default_factory=list)
+    predictions: list[PredictionRecord] = field(default_factory=list)
+    uses: list[str] = field(default_factory=list)  # the notebook's functions that it refers to
+    problem: Problem | None = None
+
+
+class Answers(Protocol):
+    """A notebook's definitions, wherever they run."""
+
+    def ask(self, request: Request) -> Reply: ...
+
+
+class SandboxError(Exception):
+    """The sandbox failed, through no fault of the student's."""
+
+
+class OutOfTime(BaseException):
+    """Raised inside student code when its CPU time is used up."""
