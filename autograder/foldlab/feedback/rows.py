@@ -1,0 +1,97 @@
+"""The row diagram: a line for each fit, a square for each row of the data."""
+
+from collections import defaultdict
+
+from foldlab.feedback.canvas import LETTER_WIDTH, MARGIN, label, path, sheet, short
+from foldlab.results import RowDiagram
+
+MEANINGS = {"t": "trained on", "s": "scored", "b": "both", "u": "unused"}
+SIGNS = {"t": "-", "s": "o", "b": "8", "u": "."}
+GRID_WIDTH = 620
+LEGEND_SQUARE = 14
+
+Corners = dict[str, list[tuple[float, float]]]  # the squares of each letter, by top left corner
+
+
+def svg(diagram: RowDiagram) -> str:
+    labels = [short(text) for text in diagram.labels]
+    columns = max(map(len, diagram.lines), default=0)
+    pitch = max(4, min(18, GRID_WIDTH // max(columns, 1)))
+    line_height = max(pitch + 2, 16)
+    left = MARGIN + round(LETTER_WIDTH * max(map(len, ["row", *labels]))) + 8
+    top = MARGIN + 16
+
+    shapes = [label(left - 8, top - 6, "row", "end")]
+    for column in range(0, columns, 5 if pitch >= 8 else 20):
+        shapes.append(label(left + column * pitch + pitch / 2 - 1, top - 6, str(column), "middle"))
+    corners: Corners = defaultdict(list)
+    for position, (text, line) in enumerate(zip(labels, diagram.lines, strict=True)):
+        y = top + position * line_height
+        shapes.append(label(left - 8, y + pitch / 2 + 3, text, "end"))
+        for column, letter in enumerate(line):
+            corners[letter].append((left + column * pitch, y))
+    shapes += _squares(corners, pitch - 2)
+
+    width = max(left + columns * pitch + MARGIN, 320)
+    x, y = float(MARGIN), top + len(labels) * line_height + 8
+    for letter, meaning in _legend(diagram):
+        needed = LEGEND_SQUARE + 18 + LETTER_WIDTH * len(meaning)
+        if x + needed > width:
+            x, y = MARGIN, y + 20
+        shapes += _squares({letter: [(x, y)]}, LEGEND_SQUARE)
+        shapes.append(label(x + LEGEND_SQUARE + 5, y + 11, meaning))
+        x += needed
+    return sheet(width, y + LEGEND_SQUARE + MARGIN, shapes)
+
+
+def text(diagram: RowDiagram) -> str:
+    labels = [short(text) for text in diagram.labels]
+    width = max(map(len, ["row", *labels]))
+    columns = max(map(len, diagram.lines), default=0)
+    ruler = "".join(f"{column:<5}" for column in range(0, columns, 5))
+    signs = str.maketrans(SIGNS)
+    lines = [f"{'row':>{width}}  {ruler}".rstrip()]
+    lines += [
+        f"{name:>{width}}  {line.translate(signs)}"
+        for name, line in zip(labels, diagram.lines, strict=True)
+    ]
+    key = "   ".join(f"{letter.translate(signs)} {meaning}" for letter, meaning in _legend(diagram))
+    return "\n".join([*lines, f"({key})"])
+
+
+def description(diagram: RowDiagram) -> str:
+    faulty = sorted({row for line in diagram.lines for row, c in enumerate(line) if c.isupper()})
+    verdict = f"Faulty rows: {', '.join(map(str, faulty))}." if faulty else "No row is faulty."
+    return f"Diagram of the rows that each fit trained on and scored. {verdict}"
+
+
+def _legend(diagram: RowDiagram) -> list[tuple[str, str]]:
+    used = set("".join(diagram.lines))
+    faults = {letter.upper(): f"fault: {meaning}" for letter, meaning in MEANINGS.items()}
+    faults["B"] = "fault: trained on and scored"
+    return [(letter, meaning) for letter, meaning in (MEANINGS | faults).items() if letter in used]
+
+
+def _squares(corners: Corners, side: int) -> list[str]:
+    """Pale for trained, solid for scored, half of each for both; a fault is crossed out."""
+    square = f"h{side}v{side}h-{side}z"
+    half = f"m{side} 0v{side}h-{side}z"
+    inset = round(side / 4, 1)
+    arm = round(side - 2 * inset, 1)
+    cross = f"m{inset} {inset}l{arm} {arm}m0 -{arm}l-{arm} {arm}"
+
+    def draw(letters: str, shape: str) -> str:
+        return "".join(f"M{x:g} {y:g}{shape}" for c in letters for x, y in corners.get(c, ()))
+
+    bold = "stroke-width:1.8;stroke-linecap:round"
+    return [
+        path(draw("tbT", square), fill="pale"),
+        path(draw("s", square) + draw("b", half), fill="strong"),
+        path(draw("u", square), stroke="rule"),
+        path(draw("S", square), fill="fault"),
+        path(draw("B", square), fill="wash"),
+        path(draw("TBU", square), stroke="fault"),
+        path(draw("B", half), fill="fault", more="opacity:.35"),
+        path(draw("TBU", cross), stroke="fault", more=bold),
+        path(draw("S", cross), stroke="paper", more=bold),
+    ]

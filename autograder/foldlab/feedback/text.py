@@ -1,0 +1,52 @@
+"""Feedback as plain text, for terminals and for graders that show no HTML."""
+
+from textwrap import indent
+
+from foldlab.feedback import estimates, rows
+from foldlab.feedback.markup import CODE_SPAN
+from foldlab.feedback.outline import Finding, outline
+from foldlab.feedback.words import printable
+from foldlab.results import Figure, QuestionResult, RowDiagram
+
+
+def question_text(result: QuestionResult, hidden_points: float = 0.0) -> str:
+    told = outline(result, hidden_points)
+    headline = f"{told.badge.sign} {result.name}: {told.badge.word}"
+    blocks = [f"{headline}, {told.score}" if told.score else headline, told.cause]
+    if told.lead:
+        blocks.append(_line(told.lead, aside="") + _detail(told.lead, told.lead.diagnosis))
+    blocks.append("\n".join(_other(finding) for finding in told.others).rstrip())
+    blocks.append(told.closing)
+    return printable("\n\n".join(block.rstrip() for block in blocks if block))
+
+
+def _other(finding: Finding) -> str:
+    line = _line(finding, aside=finding.diagnosis)
+    if finding.folded:  # text cannot fold, so a later problem keeps only its message
+        return line + (f"\n{indent(_prose(finding.message), '    ')}" if finding.message else "")
+    return line + _detail(finding)
+
+
+def _line(finding: Finding, aside: str) -> str:
+    remarks = "; ".join(remark for remark in (finding.points, aside) if remark)
+    line = f"{finding.badge.sign} {finding.badge.word}: {finding.title}"
+    return f"{line} ({remarks})" if remarks else line
+
+
+def _detail(finding: Finding, heading: str = "") -> str:
+    said = f"{heading}. {_prose(finding.message)}" if heading else _prose(finding.message)
+    blocks = [said.strip(), *map(_figure, finding.figures), finding.hint]
+    body = "\n\n".join(block for block in blocks if block)
+    return f"\n{indent(body, '    ')}\n" if body else ""
+
+
+def _figure(figure: Figure) -> str:
+    drawing = rows.text(figure) if isinstance(figure, RowDiagram) else estimates.text(figure)
+    return f"{drawing}\n{figure.caption}".rstrip()
+
+
+def _prose(text: str) -> str:
+    """Code of several lines stands alone and without its backticks, ready to be copied."""
+    return CODE_SPAN.sub(
+        lambda span: "\n" + span[0][1:-1].strip("\n") + "\n" if "\n" in span[0] else span[0], text
+    ).strip()

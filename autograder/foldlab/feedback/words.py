@@ -1,0 +1,44 @@
+"""How statuses, points and other people's text are put into words."""
+
+import re
+from typing import NamedTuple
+
+from foldlab.results import Status
+
+
+class Badge(NamedTuple):
+    sign: str
+    word: str
+    colour: str  # dark enough for white letters, and never the only thing that tells two apart
+
+
+GREEN, RED, AMBER, GREY, BLUE = "#1a7f4b", "#c0362c", "#96600a", "#626b76", "#2b62b8"
+
+BADGES = {
+    Status.PASSED: Badge("✓", "passed", GREEN),
+    Status.FAILED: Badge("✗", "failed", RED),
+    Status.NOT_ATTEMPTED: Badge("○", "not attempted", GREY),
+    Status.BLOCKED: Badge("–", "not run", GREY),
+    Status.STUDENT_ERROR: Badge("!", "error", RED),
+    Status.TIMEOUT: Badge("…", "timed out", AMBER),
+    Status.GRADER_ERROR: Badge("?", "withheld", BLUE),
+}
+
+# Terminal escapes, marks that reverse the text around them, and what UTF-8 or XML cannot hold.
+_UNPRINTABLE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+
+
+def printable(text: str) -> str:
+    """The text, with a visible stand-in for each character that would act instead of show."""
+    return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def number(points: float) -> str:
+    return f"{round(points, 2) + 0.0:g}"  # adding 0.0 turns -0 into 0
+
+
+def count(amount: float, noun: str) -> str:
+    shown = number(amount)
+    return f"{shown} {noun}{'' if shown == '1' else 's'}"
