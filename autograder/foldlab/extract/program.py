@@ -2,12 +2,31 @@
 
 from dataclasses import dataclass, field
 
+# Two functions that a program may call besides the notebook's own. KEEP(name, only_function) sets
+# a name's present value aside, and RESTORE(name) brings it back after the notebook has reused it.
+KEEP = "__foldlab_keep__"
+RESTORE = "__foldlab_restore__"
+
+
+def shorten(text: str, limit: int) -> str:
+    """The first line of a text, cut to a length."""
+    line = text.strip().partition("\n")[0]
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
 
 @dataclass(frozen=True)
 class Statement:
     source: str  # one top-level statement, in plain Python
-    cell: int  # counted from 1
+    cell: int  # counted from 1; 0 for what the grader adds
     line: int  # of its first line within the cell, counted from 1
+
+    @property
+    def place(self) -> str:
+        return f"Cell {self.cell}, line {self.line} (`{shorten(self.source, 60)}`)"
+
+    def skipped(self, reason: str) -> str:
+        """The note for a statement that did not run to its end."""
+        return f"{self.place} was skipped: {reason}."
 
 
 @dataclass(frozen=True)
