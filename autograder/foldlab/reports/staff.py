@@ -1,0 +1,49 @@
+"""The pages for staff: class.html, and a marking page for each written question."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from foldlab.lab import Lab
+from foldlab.marks import Grade
+from foldlab.reports import summary
+from foldlab.reports.marking import answers_to, marking_path
+from foldlab.reports.pages import render
+from foldlab.store import write_file
+
+
+def write_class_pages(
+    out: Path, lab: Lab, grades: Sequence[Grade], notices: Sequence[str] = ()
+) -> None:
+    """`notices` need a person but belong to no grade, such as students who submitted nothing."""
+    written = [question for question in lab.questions if question.kind == "written"]
+    links = {"class.html": "Class"} | {marking_path(each): each.name for each in written}
+
+    def write(path: str, template: str, **context: object) -> None:
+        page = render(template, title=lab.title, links=links, here=path, **context)
+        write_file(out / path, page)
+
+    to_mark = {}
+    for question in written:
+        answers = answers_to(question, lab, grades)
+        waiting = sum(answer.waiting for answer in answers)
+        if waiting:
+            to_mark[marking_path(question)] = (question.name, waiting)
+        path = marking_path(question)
+        write(path, "marking.html", question=question, answers=answers, waiting=waiting)
+    for page in out.glob("marking/*.html"):
+        if page.relative_to(out).as_posix() not in links:  # its question has been left out since
+            page.unlink()
+
+    write(
+        "class.html",
+        "class.html",
+        lab=lab,
+        grades=grades,
+        notices=notices,
+        to_mark=to_mark,
+        reasons=summary.needing_a_person(grades),
+        distribution=summary.distribution(grades),
+        questions=summary.per_question(lab, grades),
+        mistakes=summary.common_mistakes(grades),
+        point_cells=summary.point_cells,
+    )

@@ -1,0 +1,45 @@
+"use strict";
+// Searching and sorting. Without this script every page still shows all that it holds.
+
+const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+for (const box of document.querySelectorAll("[data-filters]")) {
+  const items = [...document.getElementById(box.dataset.filters).children];
+  const texts = items.map((item) => plain(item.textContent));
+  const search = box.querySelector("[type=search]");
+  const flagged = box.querySelector("[type=checkbox]");
+  box.hidden = false;
+  box.addEventListener("input", () => {
+    const words = plain(search.value).split(/\s+/);
+    items.forEach((item, index) => {
+      const wanted = !flagged?.checked || "flag" in item.dataset;
+      item.hidden = !(wanted && words.every((word) => texts[index].includes(word)));
+    });
+    const shown = items.filter((item) => !item.hidden).length;
+    box.querySelector("output").value = `${shown} of ${items.length}`;
+  });
+}
+
+const collator = new Intl.Collator(undefined, { numeric: true });
+
+for (const button of document.querySelectorAll("th button")) {
+  button.addEventListener("click", () => {
+    const heading = button.closest("th");
+    const table = heading.closest("table");
+    const numeric = heading.classList.contains("number");
+    const direction = heading.ariaSort === "ascending" ? -1 : 1;
+    for (const other of heading.parentElement.children) other.ariaSort = null;
+    heading.ariaSort = direction > 0 ? "ascending" : "descending";
+
+    const keyed = [...table.tBodies[0].rows].map((row) => {
+      const text = row.cells[heading.cellIndex].textContent.trim();
+      return { row, key: numeric ? parseFloat(text) : text };
+    });
+    // Points that are not decided go last, whichever way the rest is sorted.
+    const byNumber = (a, b) => isNaN(a) - isNaN(b) || direction * (a - b) || 0;
+    const byText = (a, b) => direction * collator.compare(a, b);
+    keyed.sort((a, b) => (numeric ? byNumber : byText)(a.key, b.key));
+    table.tBodies[0].replaceChildren(); // moving rows out one by one is far slower
+    table.tBodies[0].append(...keyed.map(({ row }) => row));
+  });
+}
