@@ -1,5 +1,11 @@
 """Graded labs on cross-validation. A notebook needs only `check` and `submit`."""
 
+import sys
+
+# nbformat imports jsonschema, which imports this optional grammar of IRIs where Jupyter has
+# installed it. That takes over 3 s in every process, and no notebook schema has an IRI.
+sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+
 
 def check(question: str) -> None:
     """Run the public checks on one answer in this notebook, and show the feedback."""

@@ -1,0 +1,103 @@
+"""Grade each answer of a bank in the solved notebook, as a submission would be."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from joblib import Parallel, delayed, effective_n_jobs
+from rich.console import Console
+
+from foldlab.audit.report import print_lab, summary
+from foldlab.audit.verdicts import QuestionAudit, Verdict
+from foldlab.course import BankAnswer, Course
+from foldlab.course.text import unknown
+from foldlab.errors import UsageError
+from foldlab.grader import Grader
+from foldlab.lab import Lab
+from foldlab.sandbox.confinement import available
+
+ANSWERS_PER_SANDBOX = 12  # fewer do not repay the seconds that starting another one takes
+
+
+def audit_course(
+    course: Course,
+    lab: str | None = None,
+    question: str | None = None,
+    bank: Path | None = None,
+    keys: int = 0,
+    jobs: int | None = None,
+) -> bool:
+    """Print the audit of these labs, and say whether it passed."""
+    console = Console(markup=False, emoji=False, highlight=False)
+    names = course.select(lab)
+    if bank and len(names) > 1:
+        raise UsageError(f"{bank}: say with --lab which lab these answers are for")
+    if question:
+        owners = {q.name: n for n in names for q in course.lab(n).questions if q.kind != "written"}
+        if question not in owners:
+            raise UsageError(f"--question: {unknown('question', question, owners)}")
+        names = (owners[question],)
+
+    audits: list[QuestionAudit] = []
+    for name in names:
+        with console.status(f"Grading the answers of {name}"):
+            found = audit_lab(course, name, question, bank, keys, jobs)
+        print_lab(console, name, found)
+        audits += found
+    console.print(summary(audits), soft_wrap=True)
+    return all(audit.passed for audit in audits)
+
+
+def audit_lab(
+    course: Course,
+    name: str,
+    question: str | None = None,
+    bank: Path | None = None,
+    keys: int = 0,
+    jobs: int | None = None,
+) -> list[QuestionAudit]:
+    lab = course.lab(name)
+    answers = [a for a in course.bank(name, bank) if question in (None, a.question)]
+    if bank and not answers:
+        raise UsageError(f"{bank}: there is no answer to grade here")
+    for answer in answers:
+        if lab.question(answer.question).kind == "written":
+            raise UsageError(f"{answer.question}.py: a written question has a guide, not a bank")
+    work = [(a, course.notebook_with(name, {a.question: a.source}, True)) for a in answers]
+    notebooks = [(answer, json.dumps(notebook).encode()) for answer, notebook in work]
+    right = [(answer, data) for answer, data in notebooks if answer.mistake is None]
+
+    workers = effective_n_jobs(jobs or -1)
+    tasks = [delayed(_grade)(lab, share, None) for share in _shares(notebooks, workers)]
+    tasks += [delayed(_grade)(lab, right, f"audit-key-{n + 1}") for n in range(keys) if right]
+    graded = Parallel(n_jobs=max(1, min(workers, len(tasks))))(tasks)
+
+    verdicts = [verdict for share in graded for verdict in share]
+    audits = [
+        QuestionAudit(q, tuple(v for v in verdicts if v.answer.question == q.name), bank is None)
+        for q in lab.questions
+        if question in (None, q.name)
+    ]
+    return [audit for audit in audits if audit.verdicts or audit.too_small]
+
+
+Submission = tuple[BankAnswer, bytes]
+
+
+def _shares(work: Sequence[Submission], workers: int) -> Iterator[Sequence[Submission]]:
+    """Consecutive shares, since the answers to one question reuse its simulated datasets."""
+    count = min(workers, -(-len(work) // ANSWERS_PER_SANDBOX))
+    for share in range(count):
+        yield work[share * len(work) // count : (share + 1) * len(work) // count]
+
+
+def _grade(lab: Lab, work: Sequence[Submission], other_key: str | None) -> list[Verdict]:
+    verdicts = []
+    # The bank is the staff's own code, so it may run where there is no confinement.
+    with Grader(replace(lab, key=other_key or lab.key), unconfined=available() is None) as grader:
+        for answer, data in work:
+            graded = grader.grade(data, only={answer.question}).questions
+            result = next(result for result in graded if result.name == answer.question)
+            verdicts.append(Verdict(answer, result, other_key))
+    return verdicts

@@ -1,0 +1,74 @@
+"""Whether the grader judged each answer of a bank as the bank says it should."""
+
+from dataclasses import dataclass
+
+from foldlab.course import BankAnswer
+from foldlab.lab import Question
+from foldlab.results import QuestionResult, Status
+
+MIN_RIGHT, MIN_WRONG = 5, 6
+FAILURES = (Status.FAILED, Status.STUDENT_ERROR, Status.TIMEOUT)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    answer: BankAnswer
+    result: QuestionResult
+    other_key: str | None = None  # if not graded under the course's own
+
+    @property
+    def diagnosis(self) -> str | None:
+        problem = self.result.first_problem
+        if problem is None:
+            return None
+        return problem.mistake.name if problem.mistake else problem.status.value
+
+    @property
+    def fault(self) -> str | None:
+        """How the grader misjudged this answer, if it did."""
+        earned = self.result.earned
+        if earned is None:
+            return "grader error"
+        full_marks = earned > self.result.points - 1e-4
+        if self.answer.mistake is None:
+            return None if full_marks and not self.diagnosis else "right answer marked down"
+        if full_marks:
+            return "wrong answer at full marks"
+        if self.diagnosis != self.answer.mistake:
+            return f"diagnosed as {self.diagnosis}, not {self.answer.mistake}"
+        return None
+
+
+@dataclass(frozen=True)
+class QuestionAudit:
+    question: Question
+    verdicts: tuple[Verdict, ...]
+    is_whole_bank: bool = True  # a second set of answers may be of any size
+
+    @property
+    def right(self) -> list[Verdict]:
+        return [v for v in self.verdicts if v.answer.mistake is None and not v.other_key]
+
+    @property
+    def wrong(self) -> list[Verdict]:
+        return [v for v in self.verdicts if v.answer.mistake is not None]
+
+    @property
+    def misjudged(self) -> list[Verdict]:
+        return [verdict for verdict in self.verdicts if verdict.fault]
+
+    @property
+    def too_small(self) -> bool:
+        needs_bank = self.is_whole_bank and self.question.kind == "code"
+        return needs_bank and (len(self.right) < MIN_RIGHT or len(self.wrong) < MIN_WRONG)
+
+    @property
+    def idle_checks(self) -> list[str]:
+        """Checks that no wrong answer fails: nothing shows that they can."""
+        checks = [check for verdict in self.wrong for check in verdict.result.checks]
+        failed = {check.name for check in checks if check.status in FAILURES}
+        return list(dict.fromkeys(check.name for check in checks if check.name not in failed))
+
+    @property
+    def passed(self) -> bool:
+        return not self.misjudged and not self.too_small

@@ -1,0 +1,165 @@
+"""The `foldlab` command. Each subcommand imports what it needs, so that --help answers at once."""
+
+import os
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+from foldlab.errors import UsageError
+
+if TYPE_CHECKING:
+    from foldlab.course import Course
+
+app = typer.Typer(
+    help="Graded labs on cross-validation, and the autograder that marks them.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+CourseOption = Annotated[
+    Path | None,
+    Option(
+        "--course",
+        metavar="COURSE",
+        help="The course folder. Default: this folder if it is one, else the demo course.",
+    ),
+]
+LabOption = Annotated[str | None, Option("--lab", metavar="LAB", help="Only this lab.")]
+OutOption = Annotated[Path, Option("--out", metavar="DIR", file_okay=False, help="Where to write.")]
+JobsOption = Annotated[
+    int | None, Option("--jobs", metavar="N", min=1, help="Processes. Default: one per core.")
+]
+
+
+class Target(StrEnum):
+    nbgrader = "nbgrader"
+    otter = "otter"
+    gradescope = "gradescope"
+
+
+@app.command()
+def demo(
+    out: OutOption = Path("foldlab-demo"),
+    students: Annotated[int, Option(metavar="N", min=1, help="The size of the class.")] = 30,
+) -> None:
+    """Release the demo course, simulate a class, grade it, and say where the reports are."""
+    from foldlab.demo import run
+
+    _warn_of_public_key()
+    run(out, students)
+
+
+@app.command()
+def init(
+    course: Annotated[Path, Argument(metavar="COURSE", help="A new or empty folder.")],
+) -> None:
+    """Make a course folder with its own secret key."""
+    from foldlab.release.init import init_course
+
+    init_course(course)
+
+
+@app.command()
+def release(course: CourseOption = None, lab: LabOption = None, jobs: JobsOption = None) -> None:
+    """Build release/ for students and solutions/ for staff, from source/."""
+    from foldlab.release import release_course
+
+    release_course(_open_course(course), course or Path(), lab, jobs)
+
+
+@app.command()
+def audit(
+    course: CourseOption = None,
+    lab: LabOption = None,
+    question: Annotated[str | None, Option(metavar="NAME", help="Only this question.")] = None,
+    bank: Annotated[
+        Path | None,
+        Option(metavar="PATH", exists=True, help="Grade this <question>.py, or a folder of them."),
+    ] = None,
+    keys: Annotated[
+        int, Option(metavar="N", min=0, help="Also grade the right answers under N other keys.")
+    ] = 0,
+    jobs: JobsOption = None,
+) -> None:
+    """Grade the bank of right and wrong answers, and fail if one is misjudged."""
+    from foldlab.audit import audit_course
+
+    if not audit_course(_open_course(course), lab, question, bank, keys, jobs):
+        raise typer.Exit(1)
+
+
+@app.command()
+def grade(
+    paths: Annotated[list[Path], Argument(metavar="PATH...", help="Notebooks, folders or zips.")],
+    out: OutOption,
+    lab: Annotated[
+        str | None, Option("--lab", metavar="LAB", help="Default: told from the notebooks.")
+    ] = None,
+    course: CourseOption = None,
+    jobs: JobsOption = None,
+    run_all: Annotated[
+        bool, Option("--run-all", help="Run every cell, not only what the answers need.")
+    ] = False,
+    gradebook: Annotated[
+        Path | None, Option(metavar="CSV", help="A Canvas or Moodle sheet to fill in.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
+    ] = None,
+    unconfined: Annotated[
+        bool, Option("--unconfined", help="Run students' code where no sandbox is available.")
+    ] = False,
+) -> None:
+    """Grade submissions, and write grades.csv, feedback pages and a class report."""
+    from foldlab.batch import grade
+
+    grade(paths, out, _open_course(course), lab, jobs, run_all, gradebook, scheduler, unconfined)
+
+
+@app.command()
+def export(
+    target: Annotated[Target, Argument(help="The tool to export for.")],
+    out: OutOption,
+    lab: LabOption = None,
+    course: CourseOption = None,
+) -> None:
+    """Write the labs as nbgrader, Otter or Gradescope assignments that give the same scores."""
+    from foldlab.exports import export
+
+    export(target.value, out, _open_course(course), lab)
+
+
+def _open_course(path: Path | None) -> "Course":
+    from foldlab.course import find_course
+
+    course = find_course(path)
+    if course.is_demo:
+        _warn_of_public_key()
+    return course
+
+
+def _warn_of_public_key() -> None:
+    advice = "For a real class, make your own with `foldlab init`."
+    typer.echo(f"This is the demo course, whose key is public. {advice}", err=True)
+
+
+def main() -> None:
+    # Work is spread over processes, and results must not depend on the number of cores.
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    try:
+        sys.exit(app(sys.argv[1:] or ["--help"], prog_name="foldlab", standalone_mode=False))
+    except typer.TyperException as error:
+        problem = error.format_message()
+    except UsageError as error:
+        problem = str(error)
+    except OSError as error:
+        if error.filename is None:
+            raise
+        problem = f"{error.filename}: {error.strerror}"
+    line = "".join(c if c.isprintable() else ascii(c)[1:-1] for c in " ".join(problem.split()))
+    typer.echo(f"foldlab: {line}", err=True)
+    sys.exit(2)

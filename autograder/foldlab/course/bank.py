@@ -1,0 +1,29 @@
+"""The answer bank: right and wrong answers that test a lab's checks."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from foldlab.course.percent import read_cells
+
+OPTIONS: dict[str, tuple[type, ...]] = {"right": (str,), "wrong": (str,), "mistake": (str,)}
+
+
+@dataclass(frozen=True)
+class BankAnswer:
+    question: str
+    title: str
+    mistake: str | None  # what feedback must report; None for a right answer
+    source: str
+
+
+def read_answers(path: Path) -> list[BankAnswer]:
+    """The answers in one file, which is named after their question."""
+    answers = []
+    for cell in read_cells(path, OPTIONS):
+        options = cell.options
+        if cell.kind != "code" or options.keys() not in ({"right"}, {"wrong", "mistake"}):
+            forms = '`# %% right="title"` or `# %% wrong="title" mistake="name"`'
+            raise cell.mistake(f"an answer starts with {forms}")
+        title = options.get("right") or options["wrong"]
+        answers.append(BankAnswer(path.stem, title, options.get("mistake"), cell.source))
+    return answers

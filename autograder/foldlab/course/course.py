@@ -1,0 +1,178 @@
+"""A course folder. Each lab is read when it is first needed, so a broken one stops no other."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from foldlab.course.bank import BankAnswer, read_answers
+from foldlab.course.data import find_data
+from foldlab.course.digest import ENGINE_ROOT, engine_digest, fingerprint
+from foldlab.course.lesson import Lesson, read_lesson
+from foldlab.course.notebooks import Version, as_notebook, lesson_cells
+from foldlab.course.questions import read_questions
+from foldlab.course.settings import KeyPath, LabSettings, load_settings, setting_error
+from foldlab.course.text import files_under, read_text, unknown
+from foldlab.errors import UsageError
+from foldlab.lab import Cell, Lab
+
+if TYPE_CHECKING:
+    from nbformat import NotebookNode
+
+DEMO_KEY = "public-demo-key"
+LAB_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")  # it appears in file names and commands
+
+
+class Course:
+    def __init__(self, root: Path) -> None:
+        self.root = root.resolve()
+        self.source = self.root / "source"
+        folders = sorted(path.parent.name for path in self.source.glob("[!.]*/lesson.py"))
+        self.settings = load_settings(self.source / "course.toml", folders)
+        self.title = self.settings.title
+        ordered = dict.fromkeys([*self.settings.order, *folders])
+        self.lab_names = tuple(name for name in ordered if name not in self.settings.leave_out)
+        self.key = read_text(self.source / "key.txt").strip()
+        if not self.key:
+            raise UsageError(f"{self.source / 'key.txt'}: the course's secret key is empty")
+        self.is_demo = self.key == DEMO_KEY
+        self._lessons: dict[str, Lesson] = {}
+        self._labs: dict[str, Lab] = {}
+
+    def select(self, lab: str | None) -> tuple[str, ...]:
+        """The labs that a `--lab` option stands for."""
+        if lab is None:
+            if not self.lab_names:
+                raise UsageError(f"{self.source}: there is no lab here (a folder with a lesson.py)")
+            return self.lab_names
+        if lab in self.settings.leave_out:
+            raise self._mistake(["leave_out"], f"{lab} is left out of this course")
+        if lab not in self.lab_names:
+            raise UsageError(f"{self.source}: {unknown('lab', lab, self.lab_names)}")
+        return (lab,)
+
+    def lab_settings(self, name: str) -> LabSettings:
+        self.select(name)
+        return self.settings.labs.get(name) or LabSettings()
+
+    def lab(self, name: str) -> Lab:
+        if name not in self._labs:
+            self._labs[name] = self._read_lab(name)
+        return self._labs[name]
+
+    def lesson(self, name: str) -> Lesson:
+        """The lesson's source, without the questions that this course leaves out."""
+        return self._whole_lesson(name).without(self.lab_settings(name).leave_out)
+
+    def cells(self, name: str, version: Version) -> tuple[Cell, ...]:
+        lab = self.lab(name)
+        points = {question.name: question.points for question in lab.questions}
+        return lesson_cells(name, lab.title, self.lesson(name), points, version)
+
+    def notebook(self, name: str, solved: bool) -> "NotebookNode":
+        return self.notebook_with(name, {}, solved)
+
+    def notebook_with(
+        self, name: str, answers: Mapping[str, str], base_solved: bool
+    ) -> "NotebookNode":
+        """The solved or the blank notebook, with these answers in their questions' cells."""
+        cells = self.cells(name, "solved") if base_solved else self.lab(name).starter
+        if strangers := answers.keys() - {cell.question for cell in cells}:
+            raise KeyError(f"{name} has no question {min(strangers)}")
+        filled = (replace(c, source=answers.get(c.question or "", c.source)) for c in cells)
+        return as_notebook(name, filled)
+
+    def bank(self, name: str, path: Path | None = None) -> list[BankAnswer]:
+        """The lab's own answers/, or those in another file or folder, in question order."""
+        path = path or self.source / name / "answers"
+        found = [path] if path.is_file() else [p for p in files_under(path) if p.suffix == ".py"]
+        known = self._whole_lesson(name).by_role("question")
+        for file in found:
+            if file.stem not in known:
+                cause = (
+                    f"a bank file is named after its question: {unknown('name', file.stem, known)}"
+                )
+                raise UsageError(f"{file}: {cause}")
+        asked = self.lesson(name).by_role("question")
+        return [a for q in asked for file in found if file.stem == q for a in read_answers(file)]
+
+    def digest(self, name: str) -> str:
+        """Of everything that can change a grade. It parses nothing and imports no library."""
+        settings = self.lab_settings(name)
+        folder = self.source / name
+        data = find_data(self.root, name, settings)
+        files = [path for path in files_under(folder) if folder / "answers" not in path.parents]
+        files += [path for path in data.files if path.is_file() and path not in files]
+        files += files_under(data.private) if data.private else []
+        graded = settings.model_dump(exclude={"title", "deadline", "late_penalty_per_day"})
+        return fingerprint([name, self.key, graded, dict(data.settings), engine_digest()], files)
+
+    def _whole_lesson(self, name: str) -> Lesson:
+        self.select(name)
+        if name not in self._lessons:
+            if not LAB_NAME.fullmatch(name):
+                advice = "name a lab's folder with letters, digits, - and _ only"
+                raise UsageError(f"{self.source / name}: {advice}")
+            self._lessons[name] = read_lesson(self.source / name / "lesson.py")
+        return self._lessons[name]
+
+    def _read_lab(self, name: str) -> Lab:
+        settings = self.lab_settings(name)
+        self._validate_choices(name, settings)
+        folder, lesson = self.source / name, self.lesson(name)
+        every = read_questions(folder, self._whole_lesson(name), settings.points)
+        questions = tuple(q for q in every if q.name not in settings.leave_out)
+        title = settings.title or lesson.title
+        points = {question.name: question.points for question in questions}
+        starter = lesson_cells(name, title, lesson, points, "blank")
+        data = find_data(self.root, name, settings)
+        return Lab(
+            name=name,
+            title=title,
+            questions=questions,
+            starter=starter,
+            folder=folder,
+            data=data.files,
+            private_data=data.private,
+            settings=data.settings,
+            key=self.key,
+        )
+
+    def _validate_choices(self, name: str, settings: LabSettings) -> None:
+        known = self._whole_lesson(name).by_role("question")
+        keys = ["labs", name, "leave_out"]
+        named = [(keys, question) for question in settings.leave_out]
+        named += [(["labs", name, "points", question], question) for question in settings.points]
+        for place, question in named:
+            if question not in known:
+                raise self._mistake(place, unknown("question", question, known))
+        kept = self.lesson(name).by_role("question")
+        for question, cell in known.items():
+            if question not in kept and question not in settings.leave_out:
+                cause = f"{question} needs one of these (lesson.py, line {cell.line})"
+                raise self._mistake(keys, f"{cause}; leave it out too")
+        if not kept:
+            raise self._mistake(keys, "this leaves the lab without a question")
+
+    def _mistake(self, keys: KeyPath, cause: str) -> UsageError:
+        return setting_error(self.source / "course.toml", keys, cause)
+
+
+def demo_root() -> Path:
+    """The wheel carries the demo course beside the package; an editable install has the tree."""
+    bundled = ENGINE_ROOT.with_name("foldlab_course")
+    return bundled if bundled.is_dir() else ENGINE_ROOT.parents[1]
+
+
+def find_course(path: Path | None) -> Course:
+    """The course at `path`. Without one: the current folder if it is a course, else the demo."""
+    if path is None:
+        return Course(Path.cwd() if _is_course(Path.cwd()) else demo_root())
+    if not _is_course(path):
+        raise UsageError(f"{path}: not a course folder (no source/course.toml); see `foldlab init`")
+    return Course(path)
+
+
+def _is_course(folder: Path) -> bool:
+    return (folder / "source" / "course.toml").is_file()

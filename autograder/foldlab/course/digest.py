@@ -1,0 +1,36 @@
+"""Fingerprints that tell whether work must be done again."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import version
+from importlib.util import find_spec
+from pathlib import Path
+
+import foldlab
+from foldlab.course.text import files_under
+
+ENGINE_ROOT = Path(foldlab.__file__).resolve().parent
+# The parts of foldlab that lie between a notebook and its result.
+ENGINE = "extract sandbox checks challenge course grader.py lab.py results.py".split()  # noqa: SIM905
+LIBRARIES = ("numpy", "scikit-learn", "lightgbm")
+
+
+def fingerprint(facts: object, files: Iterable[Path] = ()) -> str:
+    """Of plain data and of files' names and contents, wherever the files lie."""
+    contents = [(path.name, hashlib.sha256(path.read_bytes()).hexdigest()) for path in files]
+    text = json.dumps([facts, contents], sort_keys=True, default=str)
+    return hashlib.sha256(text.encode()).hexdigest()
+
+
+def simulator_root() -> Path:
+    spec = find_spec("simulator")  # without importing it, and numpy with it
+    assert spec and spec.origin, "the simulator is installed with foldlab"
+    return Path(spec.origin).resolve().parent
+
+
+@cache
+def engine_digest() -> str:
+    code = [p for p in files_under(ENGINE_ROOT) if p.relative_to(ENGINE_ROOT).parts[0] in ENGINE]
+    return fingerprint([version(name) for name in LIBRARIES], code + files_under(simulator_root()))

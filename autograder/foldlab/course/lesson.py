@@ -1,0 +1,118 @@
+"""lesson.py: a lab's cells and questions, as the instructor wrote them."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from foldlab.course.percent import SourceCell, read_cells
+from foldlab.course.regions import split_regions
+from foldlab.course.text import unknown
+from foldlab.lab import Kind
+
+OPTIONS: dict[str, tuple[type, ...]] = {
+    "question": (str,),
+    "needs": (str,),
+    "prompt": (str,),
+    "guide": (str,),
+    "points": (int, float),
+}
+ROLES = ("question", "prompt", "guide")
+HEADING = re.compile(r"^# +(.+)$", re.MULTILINE)
+CHECK_CALL = re.compile(r"""^check\(["'](\w+)["']\)""", re.MULTILINE)
+# A question heads a column of grades.csv, beside these.
+RESERVED = {"student", "name", "status", "total", "max_total", "notes"}
+
+
+def kind_of(question: str) -> Kind:
+    if question.startswith("choice_"):
+        return "choice"
+    return "written" if question.startswith("written_") else "code"
+
+
+def label_of(question: str) -> str:
+    return f"**Written answer `{question}`**"
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    cells: tuple[SourceCell, ...]
+
+    def by_role(self, role: str) -> dict[str, SourceCell]:
+        """Each question's answer cell ("question"), "prompt" or "guide", in notebook order."""
+        return {cell.options[role]: cell for cell in self.cells if role in cell.options}
+
+    def without(self, questions: Collection[str]) -> "Lesson":
+        kept = (cell for cell in self.cells if _mentions(cell).isdisjoint(questions))
+        return replace(self, cells=tuple(kept))
+
+
+def read_lesson(path: Path) -> Lesson:
+    cells = read_cells(path, OPTIONS)
+    opening = next((cell for cell in cells if cell.kind == "markdown"), cells[0])
+    heading = HEADING.search(opening.source) if opening.kind == "markdown" else None
+    if heading is None:
+        raise opening.mistake("the first Markdown cell must have the lab's title: `# # Title`")
+    lesson = Lesson(heading[1].strip(), tuple(cells))
+
+    seen: dict[tuple[str, str], SourceCell] = {}
+    for cell in cells:
+        split_regions(cell)
+        roles = [role for role in ROLES if role in cell.options]
+        if len(roles) > 1:
+            raise cell.mistake(f"a cell cannot be both a {roles[0]} and a {roles[1]}")
+        for role in roles:
+            name = cell.options[role]
+            if (first := seen.setdefault((role, name), cell)) is not cell:
+                raise cell.mistake(f'{role}="{name}" is already on line {first.line}')
+            _validate_role(cell, role, name)
+        if "points" in cell.options and (roles != ["question"] or cell.kind != "markdown"):
+            raise cell.mistake("only a written answer takes points here; code gets its checks'")
+
+    questions = lesson.by_role("question")
+    if not questions:
+        raise cells[0].mistake('the lesson has no cell marked question="name"')
+    for cell in cells:
+        for name in sorted(_mentions(cell) - questions.keys()):
+            raise cell.mistake(unknown("question", name, questions))
+    for name, cell in questions.items():
+        if kind_of(name) == "written":
+            _validate_written(lesson, name, cell)
+    return lesson
+
+
+def _mentions(cell: SourceCell) -> set[str]:
+    """The questions without which this cell makes no sense."""
+    names = {cell.options[role] for role in ROLES if role in cell.options}
+    names.update(cell.options.get("needs", "").replace(",", " ").split())
+    if cell.kind == "code":
+        names.update(CHECK_CALL.findall(cell.source))
+    return names
+
+
+def _validate_role(cell: SourceCell, role: str, name: str) -> None:
+    if not (name.isidentifier() and name.isascii()):
+        raise cell.mistake(f"{name!r} is no Python name, which a question's name must be")
+    if name in RESERVED:
+        raise cell.mistake(f"{name!r} is a column of grades.csv; give the question another name")
+    written = kind_of(name) == "written"
+    if role != "question" and not written:
+        raise cell.mistake(f"only a written question, named written_..., has a {role}")
+    if written != (cell.kind == "markdown"):
+        wanted = (
+            "a `# %% [markdown]` cell" if written else "a code cell, or a name like written_..."
+        )
+        raise cell.mistake(f"{name} needs {wanted}")
+    if role == "prompt" and not cell.source.startswith(label_of(name)):
+        raise cell.mistake(f"a prompt starts with its label, {label_of(name)}", 1)
+
+
+def _validate_written(lesson: Lesson, name: str, answer: SourceCell) -> None:
+    if not 0 < answer.options.get("points", 0) <= 10_000:
+        raise answer.mistake(f"{name} needs its points, such as points=2")
+    for role in ("prompt", "guide"):
+        if name not in lesson.by_role(role):
+            raise answer.mistake(f'{name} has no cell `# %% [markdown] {role}="{name}"`')
+    if lesson.cells.index(answer) != lesson.cells.index(lesson.by_role("prompt")[name]) + 1:
+        raise answer.mistake(f"the answer cell of {name} must come straight after its prompt")

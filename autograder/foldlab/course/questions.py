@@ -1,0 +1,76 @@
+"""A lab's questions: the lesson names them, and their checks or course.toml weigh them."""
+
+import traceback
+from collections.abc import Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from foldlab.course.lesson import Lesson, kind_of
+from foldlab.course.text import files_under, mistake_at, read_text, unknown
+from foldlab.errors import UsageError
+from foldlab.lab import Question
+
+if TYPE_CHECKING:
+    from foldlab.checks.loading import Rubric
+
+
+def read_questions(folder: Path, lesson: Lesson, points: Mapping[str, float]) -> list[Question]:
+    rubric = _load_rubric(folder)
+    cells = lesson.by_role("question")
+    checked = [name for name in cells if kind_of(name) != "written"]
+    for name in rubric:
+        if name not in checked:
+            cause = f"this check is for an {unknown('question', name, checked)}"
+            raise _at_mention(folder, name, cause)
+
+    questions = []
+    for name, cell in cells.items():
+        if name not in checked:
+            prompt, guide = (lesson.by_role(role)[name].source for role in ("prompt", "guide"))
+            worth = float(points.get(name, cell.options["points"]))
+            questions.append(Question(name, "written", worth, prompt=prompt, guide=guide))
+            continue
+        checks = rubric.get(name, ())
+        total = sum(check.points for check in checks)
+        if total <= 0:
+            raise cell.mistake(f"{name} has no check with points in public.py or hidden.py")
+        worth = float(points.get(name, round(total, 6)))
+        hidden = sum(check.points for check in checks if check.hidden) / total
+        questions.append(Question(name, kind_of(name), worth, round(worth * hidden, 6)))
+    return questions
+
+
+def check_files(folder: Path, part: str) -> list[Path]:
+    """The files of a lab's "public" or "hidden" checks, which are a module or a package."""
+    module = folder / f"{part}.py"
+    return [module] if module.is_file() else files_under(folder / part)
+
+
+def _load_rubric(folder: Path) -> "Rubric":
+    from foldlab.checks.loading import load_checks  # here, because checks import numpy
+
+    if not check_files(folder, "public"):
+        raise UsageError(f"{folder / 'public.py'}: this file of public checks is missing")
+    try:
+        return load_checks(folder, hidden=True)
+    except UsageError:
+        raise
+    except Exception as error:
+        cause = f"{type(error).__name__}: {getattr(error, 'msg', None) or error}"
+        frames = traceback.extract_tb(error.__traceback__)
+        places = [(frame.filename, frame.lineno) for frame in frames]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno))
+        for filename, line in reversed(places):
+            if Path(filename).resolve().is_relative_to(folder) and Path(filename).is_file():
+                raise mistake_at(Path(filename), line or 1, cause) from error
+        raise UsageError(f"{folder}: its checks cannot be loaded: {cause}") from error
+
+
+def _at_mention(folder: Path, name: str, cause: str) -> UsageError:
+    for path in check_files(folder, "public") + check_files(folder, "hidden"):
+        lines = read_text(path).split("\n") if path.suffix == ".py" else []
+        for number, line in enumerate(lines, 1):
+            if f'"{name}"' in line or f"'{name}'" in line:
+                return mistake_at(path, number, cause)
+    return UsageError(f"{folder}: {cause}")

@@ -1,0 +1,161 @@
+"""course.toml: what it may say, and the line at which it is wrong."""
+
+import re
+import tomllib
+from collections.abc import Sequence
+from datetime import date, datetime
+from pathlib import Path
+from typing import Annotated, Any, Literal, get_args
+from zoneinfo import ZoneInfo, available_timezones
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+
+from foldlab.course.text import CURLY_ADVICE, CURLY_QUOTES, mistake_at, read_text, unknown
+from foldlab.errors import UsageError
+
+Points = Annotated[float, Field(gt=0, le=10_000)]
+KeyPath = Sequence[str | int]
+
+
+class Table(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, frozen=True)
+
+
+class LabSettings(Table):
+    title: str | None = Field(default=None, min_length=1)
+    deadline: datetime | None = None  # once loaded, always with a time zone
+    late_penalty_per_day: float = 0.0  # a fraction: 0.1 is 10%
+    leave_out: list[str] = []  # questions
+    points: dict[str, Points] = {}
+
+    @field_validator("deadline", mode="before")
+    @classmethod
+    def _date_and_time(cls, value: object) -> object:
+        if isinstance(value, str) and re.match(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d", value):
+            return datetime.fromisoformat(value)
+        if isinstance(value, str | date) and not isinstance(value, datetime):
+            raise ValueError("give a date and a time of day, like 2027-02-05 23:59:00")
+        return value
+
+    @field_validator("late_penalty_per_day")
+    @classmethod
+    def _fraction(cls, value: float) -> float:
+        if not 0 <= value <= 1:
+            raise ValueError("give a fraction from 0 to 1, like 0.1 for 10% a day")
+        return value
+
+
+class Settings(Table):
+    format: Literal[1]
+    title: str = Field(min_length=1)
+    timezone: str | None = None  # of deadlines that have no offset
+    order: list[str] = []  # these labs come first; the others follow by name
+    leave_out: list[str] = []  # labs
+    labs: dict[str, LabSettings] = {}
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_zone(cls, value: str) -> str:
+        try:
+            ZoneInfo(value)
+        except (KeyError, ValueError, OSError):
+            zones = sorted(available_timezones())
+            city = value.replace(" ", "_").lower().rpartition("/")[2][:4]
+            like = next((z for z in zones if f"/{city}" in z.lower()), "America/Los_Angeles")
+            raise ValueError(f"{value!r} is not an IANA time zone, such as {like!r}") from None
+        return value
+
+
+def load_settings(path: Path, labs: Sequence[str]) -> Settings:
+    """Read course.toml, given the names of the lab folders beside it."""
+    try:
+        settings = Settings.model_validate(_parse(path))
+    except ValidationError as error:
+        # A misspelt key also shows as a missing one, and the misspelling is the cause.
+        first = min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+        keys = first["loc"]
+        if first["type"] == "extra_forbidden":
+            raise setting_error(path, keys, _unknown_key(keys)) from None
+        cause = first["msg"].removeprefix("Value error, ").replace("a valid dictionary", "a table")
+        raise setting_error(path, keys, cause) from None
+
+    named = [(("labs", name), name) for name in settings.labs]
+    named += [(("order", at), name) for at, name in enumerate(settings.order)]  # type: ignore[misc]
+    named += [(("leave_out", at), name) for at, name in enumerate(settings.leave_out)]  # type: ignore[misc]
+    for keys, name in named:
+        if name not in labs:
+            raise setting_error(path, keys, unknown("lab", name, labs))
+    zoned = {name: _with_zone(path, settings, name) for name in settings.labs}
+    return settings.model_copy(update={"labs": zoned})
+
+
+def setting_error(path: Path, keys: KeyPath, cause: str) -> UsageError:
+    """An error at the line of course.toml that sets these keys."""
+    names = [key for key in keys if isinstance(key, str)]
+    return mistake_at(path, _line_of(read_text(path), names), f"{'.'.join(names)}: {cause}")
+
+
+def _parse(path: Path) -> dict[str, Any]:
+    text = read_text(path)
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        lines = text.rstrip("\n").split("\n")
+        cause, _, place = str(error).partition(" (at ")
+        found = re.match(r"line (\d+)", place)
+        line = min(int(found[1]), len(lines)) if found else len(lines)
+        shown = lines[line - 1].strip()
+        if any(quote in shown for quote in CURLY_QUOTES):
+            cause = CURLY_ADVICE
+        elif "\N{NO-BREAK SPACE}" in shown:
+            cause = "this line has a no-break space; type it again"
+        elif shown.startswith("deadline"):
+            cause += "; write it like 2027-02-05 23:59:00"
+        raise mistake_at(path, line, f"{cause}: {shown[:80]!r}") from None
+
+
+def _with_zone(path: Path, settings: Settings, name: str) -> LabSettings:
+    lab = settings.labs[name]
+    if lab.deadline is None or lab.deadline.tzinfo is not None:
+        return lab
+    keys = ("labs", name, "deadline")
+    if settings.timezone is None:
+        advice = 'add an offset (23:59:00-08:00), or timezone = "America/Los_Angeles" at the top'
+        raise setting_error(path, keys, f"the time zone is missing; {advice}")
+    deadline = lab.deadline.replace(tzinfo=ZoneInfo(settings.timezone))
+    if deadline.utcoffset() != deadline.replace(fold=1).utcoffset():
+        raise setting_error(path, keys, "the clocks change during that hour; add an offset")
+    return lab.model_copy(update={"deadline": deadline})
+
+
+def _unknown_key(keys: KeyPath) -> str:
+    *tables, key = map(str, keys)
+    model: Any = Settings
+    for table in tables:
+        if table in model.model_fields:  # any other is a lab's name
+            annotation = model.model_fields[table].annotation
+            model = next(
+                a for a in (*get_args(annotation), annotation) if hasattr(a, "model_fields")
+            )
+    if key in Settings.model_fields:
+        return "this setting belongs at the top of the file, above the first [table]"
+    if not tables and key in LabSettings.model_fields:
+        return "this setting belongs under a lab's table, such as [labs.estimators]"
+    return unknown("setting", key, model.model_fields)
+
+
+def _line_of(text: str, keys: Sequence[str]) -> int:
+    """tomllib keeps no positions, so find the shortest start of the file that holds the keys."""
+    lines = text.split("\n")
+    start = 1  # of the statement being read, which may span lines
+    for end in range(1, len(lines) + 1):
+        try:
+            table: Any = tomllib.loads("\n".join(lines[:end]))
+        except tomllib.TOMLDecodeError:
+            continue
+        for key in keys:
+            table = table.get(key) if isinstance(table, dict) else None
+        if table is not None:
+            return start
+        start = end + 1
+    return _line_of(text, keys[:-1])  # a missing key: point at its table
