@@ -1,0 +1,154 @@
+"""Models that write down every fit and prediction, so that a check sees which rows were used."""
+
+import copy
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import issparse
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.exceptions import NotFittedError
+
+from foldlab.sandbox.evidence import FitRecord, PredictionRecord
+from foldlab.sandbox.plain import to_plain
+
+# Students set these on any model, for tidiness. They change nothing in a recorder.
+HARMLESS_PARAMETERS = {"random_state", "n_jobs", "verbose", "verbosity"}
+
+
+@dataclass
+class Log:
+    fits: list[FitRecord] = field(default_factory=list)
+    predictions: list[PredictionRecord] = field(default_factory=list)
+
+
+# The log lives in the module, since `clone` and `deepcopy` would copy one held by the model.
+_log = Log()
+_lock = threading.Lock()
+
+
+@contextmanager
+def recording() -> Iterator[Log]:
+    global _log
+    _log = Log()
+    try:
+        yield _log
+    finally:
+        _log = Log()
+
+
+class Fingerprint:
+    """A learner whose prediction is unique to its training set and to the row.
+
+    A value computed from such predictions tells which of them went into it.
+    """
+
+    def __init__(self, salt: float = 0.0) -> None:
+        self.salt = salt
+
+    def fit(self, X: NDArray[Any], y: NDArray[Any], **_: object) -> Self:
+        self.phase = self.salt + 37 * np.sin(np.nan_to_num(X)).sum() + 11 * y.sum()
+        return self
+
+    def predict(self, X: NDArray[Any]) -> NDArray[Any]:
+        weights = np.sqrt(np.arange(2, X.shape[1] + 2))
+        # Far from 0 and 1, so that no reasonable clipping changes a loss.
+        return np.asarray(0.5 + 0.42 * np.sin(97 * np.nan_to_num(X) @ weights + self.phase))
+
+    def predict_proba(self, X: NDArray[Any]) -> NDArray[Any]:
+        q = self.predict(X)
+        return np.column_stack([1 - q, q])
+
+
+class Recording(BaseEstimator):  # type: ignore[misc]
+    """Wraps `learner`, by default a Fingerprint. `name` tells several in one call apart."""
+
+    def __init__(self, learner: Any = None, name: str = "model") -> None:
+        self.learner = learner
+        self.name = name
+
+    def __sklearn_clone__(self) -> Self:
+        return type(self)(self.learner, self.name)
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {"learner": self.learner, "name": self.name}
+
+    def set_params(self, **params: Any) -> Self:
+        super().set_params(**{k: v for k, v in params.items() if k not in HARMLESS_PARAMETERS})
+        return self
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, **options: Any) -> Self:
+        rows, labels = _matrix(X), np.array(y, dtype=float).ravel()
+        if len(rows) != len(labels):
+            raise ValueError(f"X has {len(rows)} rows but y has {len(labels)} labels")
+        if sample_weight is not None:
+            options["sample_weight"] = np.array(sample_weight, dtype=float)
+        record = FitRecord(self.name, rows, labels, {k: to_plain(v) for k, v in options.items()})
+        self.model_ = self.train(rows, labels, options)
+        self.n_features_in_ = rows.shape[1]
+        with _lock:
+            self._log_id, self._fit = id(_log), len(_log.fits)
+            _log.fits.append(record)
+        return self
+
+    def train(self, X: NDArray[Any], y: NDArray[Any], options: dict[str, Any]) -> Any:
+        """Fit a copy of the learner. The judge calls this too, to replay a recorded fit."""
+        learner = Fingerprint() if self.learner is None else copy.deepcopy(self.learner)
+        return learner.fit(X, y, **options)
+
+    def _record(self, method: str, X: Any) -> NDArray[Any]:
+        if not hasattr(self, "model_"):
+            raise NotFittedError("this model must be fitted before it can predict")
+        rows = _matrix(X)
+        if rows.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {rows.shape[1]} features, but the model was fitted on {self.n_features_in_}"
+            )
+        if self._log_id == id(_log) and self._fit < len(_log.fits):  # not kept from another call
+            _log.predictions.append(PredictionRecord(self._fit, rows, {"method": method}))
+        return rows
+
+
+class Recorder(ClassifierMixin, Recording):  # type: ignore[misc]
+    """A recording classifier of the labels 0 and 1."""
+
+    @property
+    def classes_(self) -> NDArray[Any]:
+        if not hasattr(self, "model_"):
+            raise AttributeError("classes_")
+        return np.array([0, 1])
+
+    def predict_proba(self, X: Any) -> NDArray[Any]:
+        rows = self._record("predict_proba", X)
+        return np.asarray(self.model_.predict_proba(rows))
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        rows = self._record("predict", X)
+        return (np.asarray(self.model_.predict_proba(rows))[:, 1] > 0.5).astype(int)
+
+    @staticmethod
+    def output(model: Any, X: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(model.predict_proba(X))[:, 1]
+
+
+class RegressionRecorder(RegressorMixin, Recording):  # type: ignore[misc]
+    """A recording regressor."""
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        rows = self._record("predict", X)
+        return self.output(self.model_, rows)
+
+    @staticmethod
+    def output(model: Any, X: NDArray[Any]) -> NDArray[Any]:
+        return np.asarray(model.predict(X))
+
+
+def _matrix(X: Any) -> NDArray[Any]:
+    rows = np.array(X.toarray() if issparse(X) else X, dtype=float, order="C")
+    if rows.ndim != 2 or 0 in rows.shape:
+        raise ValueError(f"the model needs a table of rows and columns, but got shape {rows.shape}")
+    return rows

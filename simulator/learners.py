@@ -1,0 +1,50 @@
+"""Closed-form learners: they fit in microseconds, so an experiment can afford many datasets."""
+
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+
+from simulator.risk import Floats, Ints, sigmoid
+
+
+class LeastSquares(RegressorMixin, BaseEstimator):  # type: ignore[misc]
+    """Linear regression with an intercept, and a ridge penalty if asked."""
+
+    def __init__(self, penalty: float = 1e-8) -> None:
+        self.penalty = penalty
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.coef_, self.intercept_ = _ridge(X, y, self.penalty)
+        return self
+
+    def predict(self, X: Any) -> Floats:
+        prediction: Floats = np.asarray(X) @ self.coef_ + self.intercept_
+        return prediction
+
+
+class LinearOdds(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """Logistic regression stopped after one Newton step from zero, which is a ridge fit."""
+
+    def __init__(self, penalty: float = 1.0) -> None:
+        self.penalty = penalty
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.classes_ = np.array([0, 1])
+        self.coef_, self.intercept_ = _ridge(X, 4 * np.asarray(y, dtype=float) - 2, self.penalty)
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        q = sigmoid(np.asarray(X) @ self.coef_ + self.intercept_)
+        return np.column_stack([1 - q, q])
+
+    def predict(self, X: Any) -> Ints:
+        return (self.predict_proba(X)[:, 1] > 0.5).astype(np.int64)
+
+
+def _ridge(X: Any, y: Any, penalty: float) -> tuple[Floats, float]:
+    X, y = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
+    centre = X.mean(axis=0)
+    centred = X - centre
+    coef = np.linalg.solve(centred.T @ centred + penalty * np.eye(X.shape[1]), centred.T @ y)
+    return coef, float(y.mean() - centre @ coef)
