@@ -1,0 +1,58 @@
+"""Finds the checks in a lab's folder."""
+
+import importlib
+import sys
+from dataclasses import replace
+from hashlib import sha256
+from importlib.machinery import ModuleSpec
+from importlib.util import find_spec, module_from_spec
+from pathlib import Path
+
+from foldlab.checks.choices import is_one_letter
+from foldlab.checks.definition import Check
+
+Rubric = dict[str, tuple[Check, ...]]
+
+
+def load_checks(folder: Path, *, hidden: bool) -> Rubric:
+    """Each question's checks in the order written: those of `public`, then those of `hidden`."""
+    package = _as_package(folder)
+    is_hidden: dict[Check, bool] = {}
+    for part in ("public", "hidden") if hidden else ("public",):
+        if find_spec(f"{package}.{part}"):
+            for value in vars(importlib.import_module(f"{package}.{part}")).values():
+                for item in value if isinstance(value, list | tuple) else [value]:
+                    if isinstance(item, Check):
+                        is_hidden.setdefault(item, part == "hidden")
+    rubric: Rubric = {}
+    for check in is_hidden:
+        for question in check.questions:
+            earlier = rubric.get(question, ())
+            _verify(check, question, earlier)
+            rubric[question] = (*earlier, replace(check, hidden=is_hidden[check]))
+    return rubric
+
+
+def _verify(check: Check, question: str, earlier: tuple[Check, ...]) -> None:
+    names = {other.name for other in earlier}
+    if check.name in names:
+        raise ValueError(f"{question} has two checks named {check.name}")
+    for needed in check.after:
+        if needed.name not in names and needed is not is_one_letter:
+            raise ValueError(
+                f"{check.name} comes after {needed.name}, which is no earlier check of {question}"
+            )
+
+
+def _as_package(folder: Path) -> str:
+    """Named by place and content, so that labs do not collide and an edited file is read anew."""
+    digest = sha256(bytes(folder.resolve()))
+    for file in sorted(folder.rglob("*.py")):
+        digest.update(file.read_bytes())
+    name = f"foldlab_lab_{digest.hexdigest()[:16]}"
+    if name not in sys.modules:
+        spec = ModuleSpec(name, None, is_package=True)
+        spec.submodule_search_locations = [str(folder.resolve())]
+        sys.modules[name] = module_from_spec(spec)
+        importlib.invalidate_caches()
+    return name

@@ -1,0 +1,136 @@
+"""Runs a rubric against a notebook's answers: evidence in, results out."""
+
+import traceback
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from functools import cache, partial
+from hashlib import sha256
+from pathlib import Path
+
+import numpy as np
+
+from foldlab.checks import mistakes
+from foldlab.checks.choices import is_one_letter
+from foldlab.checks.definition import Check, Credit, Failure
+from foldlab.checks.loading import Rubric
+from foldlab.checks.student import NoValue, Student
+from foldlab.lab import Lab, Question
+from foldlab.results import CheckResult, QuestionResult, Status
+from foldlab.sandbox.evidence import Answers, SandboxError
+
+PROBLEM_MISTAKES = {
+    "missing": mistakes.UNDEFINED,
+    "unfinished": mistakes.UNFINISHED,
+    "error": mistakes.ERROR,
+    "timeout": mistakes.TOO_SLOW,
+    "memory": mistakes.TOO_LARGE,
+    "crash": mistakes.CRASH,
+    "oversized": mistakes.TOO_LARGE,
+}
+
+
+def mark(
+    lab: Lab,
+    rubric: Rubric,
+    answers: Answers,
+    attempted: Mapping[str, str],
+    only: Collection[str] | None = None,
+) -> tuple[QuestionResult, ...]:
+    """Mark the code and choice questions. `attempted` holds the code of those that have any."""
+    questions = {q.name: q for q in lab.questions if q.kind != "written"}
+
+    @cache
+    def marked(name: str) -> tuple[QuestionResult, list[str]]:
+        student = Student(answers, lab, name)
+        result = _mark_question(questions[name], rubric.get(name, ()), student, attempted.get(name))
+        return result, student.uses
+
+    def with_cause(name: str) -> QuestionResult:
+        result, uses = marked(name)
+        if result.first_problem is None:
+            return result
+        # In the lab's order, the first wrong answer that this one relies on is the root.
+        relied_on = (other for other in questions if other != name and other in uses)
+        return replace(
+            result, cause=next((o for o in relied_on if marked(o)[0].first_problem), None)
+        )
+
+    return tuple(with_cause(name) for name in questions if only is None or name in only)
+
+
+def _mark_question(
+    question: Question, checks: tuple[Check, ...], student: Student, code: str | None
+) -> QuestionResult:
+    if question.kind == "choice":
+        checks = (is_one_letter, *checks)
+    withheld = 0.0 if any(check.hidden for check in checks) else question.hidden_points
+    weight = sum(check.points for check in checks)
+    scale = (question.points - withheld) / weight if weight else 0.0
+    results: dict[str, CheckResult] = {}
+    for check in checks:
+        blank = CheckResult(
+            check.name, check.title, check.hidden, Status.NOT_ATTEMPTED, check.points * scale, 0.0
+        )
+        earlier = [results[needed.name] for needed in check.after]
+        blocker = next((result for result in earlier if result.status != Status.PASSED), None)
+        if code is None:
+            results[check.name] = blank
+        elif blocker:
+            # What a grader error blocks is withheld with it.
+            earned = None if blocker.earned is None else 0.0
+            message = f"Needs this first: {blocker.title}"
+            results[check.name] = replace(
+                blank, status=Status.BLOCKED, earned=earned, message=message
+            )
+        else:
+            results[check.name] = _judge(check, student, blank)
+    return QuestionResult(
+        question.name, question.kind, question.points, tuple(results.values()), code or ""
+    )
+
+
+def _judge(check: Check, student: Student, blank: CheckResult) -> CheckResult:
+    # Every student meets the same data. Public checks use no key, so the notebook agrees.
+    key = student.lab.key if check.hidden else ""
+    seed = sha256(f"{key}/{student.question}/{check.name}".encode()).digest()
+    ended = partial(replace, blank)
+    student.last_call = f"`{student.question}`"
+    try:
+        with np.errstate(all="ignore"):
+            credit = check.judge(student, np.random.default_rng(list(seed))) or Credit()
+    except Failure as failure:
+        return ended(
+            status=Status.FAILED,
+            mistake=failure.mistake,
+            message=f"{student.last_call} {failure.happened}.",
+            figures=failure.figures,
+        )
+    except NoValue as stop:
+        subject = student.last_call
+        if stop.problem.kind == "missing":
+            subject = f"`{student.asked}`"
+        return ended(
+            status=Status.TIMEOUT if stop.problem.kind == "timeout" else Status.STUDENT_ERROR,
+            mistake=PROBLEM_MISTAKES[stop.problem.kind],
+            message=f"{subject} {stop.happened}.",
+        )
+    except Exception as error:
+        # A check's own message could quote what students must not see.
+        cause = str(error) if isinstance(error, SandboxError) else _where(error)
+        message = f"The grader failed here, through no fault of this answer ({cause})."
+        return ended(status=Status.GRADER_ERROR, earned=None, message=message)
+    share = min(max(credit.share, 0.0), 1.0)
+    return ended(
+        status=Status.PASSED if share == 1 else Status.FAILED,
+        earned=blank.points * share,
+        mistake=credit.mistake,
+        message=credit.message,
+        figures=credit.figures,
+        facts=credit.facts,
+    )
+
+
+def _where(error: Exception) -> str:
+    frames = traceback.extract_tb(error.__traceback__)[1:][-3:]
+    places = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
+    return f"{type(error).__name__} at {places}"

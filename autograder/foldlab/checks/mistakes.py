@@ -1,0 +1,136 @@
+"""Mistakes that any lab may meet. A lab defines its own beside its checks."""
+
+from foldlab.results import Mistake
+
+# The code gave no value.
+ERROR = Mistake("error", "Raised an error", "Does the same call fail in a new cell, and why?")
+UNDEFINED = Mistake(
+    "undefined", "Never defined", "Does the cell that defines it run, with exactly this name?"
+)
+UNFINISHED = Mistake(
+    "unfinished",
+    "Starter code left in",
+    "Is there a `raise NotImplementedError()` that your code should have replaced?",
+)
+TOO_SLOW = Mistake("too_slow", "Did not finish", "What makes each of your loops end?")
+TOO_LARGE = Mistake(
+    "too_large", "Used too much memory", "What grows on each pass, and what stops it growing?"
+)
+CRASH = Mistake("crash", "Stopped Python", "Does anything in it end or crash the interpreter?")
+
+# The value has the wrong form.
+NO_RETURN = Mistake("no_return", "Nothing returned", "Does every path end in a `return`?")
+WRONG_TYPE = Mistake(
+    "wrong_type", "Wrong kind of value", "What does the question say that it should be?"
+)
+NOT_FINITE = Mistake(
+    "not_finite", "Not a finite number", "Where could a log of 0 or a mean of nothing come in?"
+)
+
+# The rows were used wrongly.
+MODEL_UNUSED = Mistake(
+    "model_unused",
+    "The given model is unused",
+    "Which model does your function fit: the argument, or one from elsewhere?",
+)
+OTHER_DATA = Mistake(
+    "other_data",
+    "Not the given rows",
+    "Does the model get rows of the argument `X` as they are, or something else?",
+)
+LABELS_MISMATCHED = Mistake(
+    "labels_mismatched",
+    "Rows parted from their labels",
+    "Are `X` and `y` shuffled and cut with the same indices?",
+)
+FITTED_ON_ALL_ROWS = Mistake(
+    "fitted_on_all_rows",
+    "Fitted on all rows",
+    "Which rows may a model see before it is scored on the others?",
+)
+SCORED_TRAINING_ROWS = Mistake(
+    "scored_training_rows",
+    "Scored on training rows",
+    "What does a loss on rows that the model has already seen tell you about new ones?",
+)
+ROWS_DROPPED = Mistake(
+    "rows_dropped",
+    "Rows dropped",
+    "Where does each row end up, also when the rows do not divide evenly?",
+)
+ROWS_SCORED_TWICE = Mistake(
+    "rows_scored_twice", "Rows scored twice", "What keeps one row from landing in two folds?"
+)
+TRAINING_ROWS_MISSING = Mistake(
+    "training_rows_missing",
+    "Trained on too few rows",
+    "Which rows should a model train on, once its validation rows are set aside?",
+)
+TRAINING_ROWS_REPEATED = Mistake(
+    "training_rows_repeated",
+    "Training rows repeated",
+    "Do you draw the rows with replacement, or without?",
+)
+WRONG_FOLD_COUNT = Mistake(
+    "wrong_fold_count", "Wrong number of folds", "Where does the argument `k` enter your code?"
+)
+UNEVEN_FOLDS = Mistake(
+    "uneven_folds", "Uneven folds", "How could the leftover rows be shared among the folds?"
+)
+NO_SHUFFLE = Mistake(
+    "no_shuffle", "No shuffle", "What would each part hold if the file were sorted?"
+)
+SEED_IGNORED = Mistake(
+    "seed_ignored",
+    "Seed ignored",
+    "Does all of your randomness come from the argument `seed`, also when it is 0?",
+)
+ONE_CLASS_FOLD = Mistake(
+    "one_class_fold",
+    "Fails on a one-class fold",
+    "If a fold holds only one class, how does your loss know that there are two?",
+)
+
+# The right predictions were turned into the wrong number.
+SIGN_FLIPPED = Mistake(
+    "sign_flipped", "Sign flipped", "Is this a loss, where lower is better, or a score?"
+)
+HARD_LABELS = Mistake(
+    "hard_labels", "Hard labels", "Does log loss judge predicted classes, or probabilities?"
+)
+WRONG_COLUMN = Mistake(
+    "wrong_column", "The other class's probability", "Which class does each column stand for?"
+)
+WRONG_LOG_BASE = Mistake("wrong_log_base", "Wrong logarithm", "Which base does log loss use?")
+WRONG_LOSS = Mistake("wrong_loss", "Another loss", "Which loss does the question ask for?")
+LAST_FOLD_ONLY = Mistake(
+    "last_fold_only", "Last fold only", "What happens to a fold's loss when the next one starts?"
+)
+FIRST_FOLD_ONLY = Mistake(
+    "first_fold_only", "First fold only", "Is your `return` inside the loop or after it?"
+)
+SUM_FOR_MEAN = Mistake(
+    "sum_for_mean", "Sum for mean", "Should the result grow when there is more to add up?"
+)
+WRONG_AVERAGE = Mistake(
+    "wrong_average", "Wrong average", "How should the folds' losses become one number?"
+)
+ROUNDED = Mistake("rounded", "Rounded too far", "Could two close models still be told apart?")
+WRONG_VALUE = Mistake(
+    "wrong_value",
+    "Wrong value",
+    "On a tiny example, does each step from predictions to result match one done by hand?",
+)
+
+# The estimates miss the true risk.
+TOO_OPTIMISTIC = Mistake(
+    "too_optimistic", "Too optimistic", "What could the model know about the rows that judge it?"
+)
+TOO_PESSIMISTIC = Mistake(
+    "too_pessimistic",
+    "Too pessimistic",
+    "How do the models that you score differ from the one whose risk you want?",
+)
+CONSTANT = Mistake(
+    "constant", "The same for any data", "How do the model's predictions reach your result?"
+)

@@ -1,0 +1,130 @@
+"""What honest splits obey. Each rule raises a failure that names the mistake and marks the rows."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from foldlab.checks import mistakes
+from foldlab.checks.definition import Failure, require
+from foldlab.checks.splits import Splits
+from foldlab.checks.trace import Trace
+
+
+def holds_out(splits: Splits) -> None:
+    """No row is scored by a model that trained on it."""
+    leaked = [fold.leaked for fold in splits.folds]
+    count = len(np.unique(np.concatenate(leaked)))
+    if not count:
+        return
+    figure = splits.diagram(leaked, "The marked rows were both trained on and scored.")
+    if any(len(np.unique(fold.trained)) == splits.n for fold in splits.folds):
+        happened = f"trained on all {splits.n} rows, so none that it scored was new to the model"
+        raise Failure(mistakes.FITTED_ON_ALL_ROWS, happened, figure)
+    happened = f"scored {_rows(count)} with a model that had trained on them"
+    raise Failure(mistakes.SCORED_TRAINING_ROWS, happened, figure)
+
+
+def scores_every_row_once(splits: Splits) -> None:
+    times = splits.times_scored
+    twice, never = np.flatnonzero(times > 1), np.flatnonzero(times == 0)
+    if len(twice):
+        marks = [np.intersect1d(twice, fold.scored) for fold in splits.folds]
+        figure = splits.diagram(marks, "The marked rows were scored more than once.")
+        happened = f"scored {_rows(len(twice))} more than once"
+        raise Failure(mistakes.ROWS_SCORED_TWICE, happened, figure)
+    if len(never):
+        figure = splits.diagram([never] * len(splits.folds), "The marked rows were never scored.")
+        happened = f"scored only {splits.n - len(never)} of the {splits.n} rows"
+        raise Failure(mistakes.ROWS_DROPPED, happened, figure)
+
+
+def trains_on_the_rest(splits: Splits) -> None:
+    """Each fit trains once on every row that it does not score."""
+    counts = [np.bincount(fold.trained, minlength=splits.n) for fold in splits.folds]
+    repeated = [np.flatnonzero(count > 1) for count in counts]
+    if most := max(map(len, repeated)):
+        figure = splits.diagram(repeated, "The marked rows were trained on more than once.")
+        happened = f"put {_rows(most)} into a training set more than once"
+        raise Failure(mistakes.TRAINING_ROWS_REPEATED, happened, figure)
+    unused = [
+        np.setdiff1d(np.flatnonzero(count == 0), fold.scored)
+        for count, fold in zip(counts, splits.folds, strict=True)
+    ]
+    if most := max(map(len, unused)):
+        figure = splits.diagram(unused, "The marked rows were neither trained on nor scored.")
+        happened = f"left {_rows(most)} out of a fit's training and validation rows alike"
+        raise Failure(mistakes.TRAINING_ROWS_MISSING, happened, figure)
+
+
+def has_k_folds(splits: Splits, k: int) -> None:
+    count = len(splits.folds)
+    if count == 1 and k > 1:
+        raise Failure(mistakes.FIRST_FOLD_ONLY, f"used one fold, not {k}", splits.diagram())
+    if count != k:
+        raise Failure(mistakes.WRONG_FOLD_COUNT, f"used {count} folds, not {k}", splits.diagram())
+
+
+def has_even_folds(splits: Splits) -> None:
+    sizes = [len(fold.scored) for fold in splits.folds]
+    if max(sizes) - min(sizes) > 1:
+        happened = f"made folds of {min(sizes)} to {max(sizes)} rows"
+        raise Failure(mistakes.UNEVEN_FOLDS, happened, splits.diagram())
+
+
+def is_k_fold(splits: Splits, k: int) -> None:
+    """k folds, each scored by a model that trained on all the others."""
+    holds_out(splits)
+    has_k_folds(splits, k)
+    scores_every_row_once(splits)
+    trains_on_the_rest(splits)
+
+
+def keeps_labels(traced: Trace) -> None:
+    for fold in traced.folds:
+        wrong = ~np.isclose(fold.fit.y, traced.data.y[fold.trained], atol=1e-6)
+        happened = f"trained the model on {_rows(int(wrong.sum()))} with another row's label"
+        require(not wrong.any(), mistakes.LABELS_MISMATCHED, happened)
+
+
+def returns_the_loss(traced: Trace) -> None:
+    """The value is the loss on the student's own splits, whichever those are."""
+    keeps_labels(traced)
+    if fault := traced.fault:
+        raise Failure(
+            fault.mistake,
+            f"returned {traced.value:.4f}, which is {fault.description}. "
+            f"Its own splits give {traced.right_value:.4f}",
+        )
+
+
+def is_shuffled(splits: Splits, y: ArrayLike | None = None) -> None:
+    """The folds do not follow the file's order, nor the order within each class of `y`.
+
+    Use 50 rows or more and few folds: a shuffle then looks ordered less than once in 10⁸.
+    """
+    fold_of = np.full(splits.n, -1)
+    for number, fold in enumerate(splits.folds):
+        fold_of[fold.scored] = number
+    parts = len(np.unique(fold_of))
+    by_class = fold_of[np.argsort(y, kind="stable")] if y is not None else fold_of
+    in_blocks = min(np.count_nonzero(np.diff(f)) for f in (fold_of, by_class)) <= 2 * parts
+    in_turns = (fold_of[parts:] == fold_of[:-parts]).all()
+    if in_blocks or in_turns:
+        raise Failure(mistakes.NO_SHUFFLE, "split the rows in file order", splits.diagram())
+
+
+def follows_the_seed(splits_for: Callable[[int], Splits], other_seed: int) -> None:
+    """One seed gives one split, also the seed 0, and another seed gives another."""
+    groupings = []
+    for seed in (0, other_seed):
+        first, again = splits_for(seed), splits_for(seed)
+        happened = "split the rows differently when it was called again with the same seed"
+        require(first.grouping == again.grouping, mistakes.SEED_IGNORED, happened)
+        groupings.append(first.grouping)
+    happened = "split the rows just as it does with `seed=0`"
+    require(groupings[0] != groupings[1], mistakes.SEED_IGNORED, happened)
+
+
+def _rows(count: int) -> str:
+    return "1 row" if count == 1 else f"{count} rows"

@@ -1,0 +1,96 @@
+"""One call of a student's function: its value, and what it did with the recording models."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from foldlab.checks import mistakes
+from foldlab.checks.definition import Failure, require
+from foldlab.sandbox.evidence import Estimator, Opaque, Plain, Reply
+from foldlab.sandbox.recorder import Recording
+from simulator.risk import Floats
+
+
+@dataclass(eq=False)
+class Prediction:
+    X: Floats
+    options: dict[str, Plain]  # "method" is "predict" or "predict_proba"
+
+
+@dataclass(eq=False)
+class Fit:
+    """Only inputs are taken from the sandbox. What the model made of them is worked out here."""
+
+    recorder: Recording
+    X: Floats
+    y: Floats
+    options: dict[str, Plain]
+    predictions: list[Prediction] = field(default_factory=list)
+
+    @cached_property
+    def model(self) -> Any:
+        try:
+            return self.recorder.train(self.X, self.y, self.options)
+        except Exception as error:  # a fit that cannot be repeated never took place
+            raise Failure(mistakes.OTHER_DATA, "gave the model data that it cannot fit") from error
+
+    def output(self, X: Floats) -> Floats:
+        """The probability of class 1, or a regressor's prediction."""
+        output: Floats = self.recorder.output(self.model, X)
+        return output
+
+
+@dataclass(frozen=True)
+class Run:
+    value: Plain
+    fits: list[Fit]
+
+    @classmethod
+    def of(cls, reply: Reply, recorders: Mapping[str, Recording]) -> "Run":
+        fits = {
+            index: Fit(recorders[record.model], record.X, record.y, record.options)
+            for index, record in enumerate(reply.fits)
+            if record.model in recorders
+        }
+        for record in reply.predictions:
+            if record.fit in fits:
+                fits[record.fit].predictions.append(Prediction(record.X, record.options))
+        return cls(reply.value, list(fits.values()))
+
+    def of_model(self, name: str) -> "Run":
+        """The same call, with the fits of one recorder only."""
+        return Run(self.value, [fit for fit in self.fits if fit.recorder.name == name])
+
+    def number(self) -> float:
+        """The value, which must be one finite number."""
+        value = self.value
+        require(value is not None, mistakes.NO_RETURN, "returned `None`")
+        if isinstance(value, np.ndarray) and value.size == 1:
+            value = value.item()
+        if isinstance(value, bool) or not isinstance(value, int | float):
+            raise Failure(mistakes.WRONG_TYPE, f"returned {kind_of(value)}, not one number")
+        require(math.isfinite(value), mistakes.NOT_FINITE, f"returned {value}")
+        return float(value)
+
+
+def kind_of(value: Plain) -> str:
+    """What a value is, in words for feedback."""
+    match value:
+        case np.ndarray():
+            return f"an array of shape {value.shape}"
+        case list():
+            return f"a sequence of {len(value)} items"
+        case dict():
+            return "a dictionary"
+        case Estimator():
+            return "a model"
+        case Opaque():
+            return f"an object of type `{value.type_name}`"
+        case str():
+            return f"the text `{value[:40]!r}`"
+        case _:
+            return f"`{value}`"

@@ -1,0 +1,54 @@
+"""Pairs of training and validation rows, and their picture."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from foldlab.results import RowDiagram
+from simulator.risk import Ints
+
+MAX_LINES = 25
+MAX_COLUMNS = 80
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    trained: Ints
+    scored: Ints
+
+    @property
+    def leaked(self) -> Ints:
+        return self.scored[np.isin(self.scored, self.trained)]
+
+
+@dataclass(frozen=True, eq=False)
+class Splits:
+    """How n rows were used. A negative index stands for a row that is none of them."""
+
+    n: int
+    folds: Sequence[Split]
+
+    @property
+    def times_scored(self) -> Ints:
+        scored = np.concatenate([fold.scored for fold in self.folds])
+        return np.bincount(scored[scored >= 0], minlength=self.n)
+
+    @property
+    def grouping(self) -> frozenset[frozenset[int]]:
+        """Which rows were scored together, whatever the order."""
+        return frozenset(frozenset(fold.scored.tolist()) for fold in self.folds)
+
+    def diagram(self, faulty: Iterable[Ints] = (), caption: str = "") -> RowDiagram:
+        """`faulty` gives the rows to mark, for each fold in turn."""
+        rows = np.arange(min(self.n, MAX_COLUMNS))
+        marks = iter(faulty)
+        lines = []
+        for fold in self.folds[:MAX_LINES]:
+            use = np.isin(rows, fold.trained) + 2 * np.isin(rows, fold.scored)
+            marked = np.isin(rows, next(marks, []))
+            lines.append("".join(np.array(list("utsbUTSB"))[use + 4 * marked]))
+        if len(self.folds) > MAX_LINES or self.n > MAX_COLUMNS:
+            caption = f"{caption} The first {len(lines)} fits and {len(rows)} rows.".strip()
+        labels = tuple(f"fold {number + 1}" for number in range(len(lines)))
+        return RowDiagram(labels if len(lines) > 1 else ("fit",), tuple(lines), caption)

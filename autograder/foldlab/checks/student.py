@@ -1,0 +1,105 @@
+"""A check's handle on one answer, wherever its code runs."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+import numpy as np
+
+from foldlab.checks.definition import Failure
+from foldlab.checks.run import Run
+from foldlab.lab import Lab
+from foldlab.results import Mistake
+from foldlab.sandbox.evidence import Answers, Plain, Problem, Reply, Request
+from foldlab.sandbox.recorder import Recording
+
+CPU_SECONDS = 5.0  # per call; right answers need a few hundredths
+
+
+class NoValue(Exception):
+    """The student's code raised, hung or crashed."""
+
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.message)
+        self.problem = problem
+
+    @property
+    def happened(self) -> str:
+        problem = self.problem
+        detail = f" ({problem.message})" if problem.message else ""
+        what = {
+            "missing": f"is not defined{detail}",
+            "unfinished": "reached starter code",
+            "error": f"raised `{problem.message.replace('`', chr(39))}`",
+            "timeout": "ran out of time",
+            "memory": "ran out of memory",
+            "crash": f"stopped Python{detail}",
+            "oversized": f"gave more than the grader accepts{detail}",
+        }[problem.kind]
+        return f"{what} at {problem.place}" if problem.place else what
+
+
+class Student:
+    def __init__(self, answers: Answers, lab: Lab, question: str) -> None:
+        self.answers = answers
+        self.lab = lab
+        self.question = question
+        self.last_call = f"`{question}`"  # feedback starts with it
+        self.asked = question
+        self.uses: list[str] = []
+
+    def call(self, **arguments: object) -> Run:
+        """Call the question's function. Give the arguments in the order of its signature."""
+        self.last_call = _describe(self.question, arguments)
+        reply = self._ask(Request(self.question, arguments, CPU_SECONDS))
+        return Run.of(reply, {model.name: model for model in _recorders(arguments)})
+
+    def value(self, name: str | None = None) -> Plain:
+        """Read the question's variable, or another one."""
+        name = name or self.question
+        self.last_call = f"`{name}`"
+        return self._ask(Request(name, None, CPU_SECONDS)).value
+
+    def _ask(self, request: Request) -> Reply:
+        self.asked = request.name
+        reply = self.answers.ask(request)
+        self.uses += [name for name in (request.name, *reply.uses) if name not in self.uses]
+        if reply.problem:
+            raise NoValue(reply.problem)
+        return reply
+
+
+@contextmanager
+def errors_mean(mistake: Mistake, circumstance: str) -> Iterator[None]:
+    """Name the mistake behind an exception or a NaN, in a call that was built to expose it."""
+    try:
+        yield
+    except NoValue as stop:
+        if stop.problem.kind != "error":
+            raise
+        raise Failure(mistake, f"{circumstance} {stop.happened}") from stop
+    except Failure as failure:
+        if failure.mistake.name != "not_finite":
+            raise
+        raise Failure(mistake, f"{circumstance} {failure.happened}") from failure
+
+
+def _recorders(arguments: Mapping[str, object]) -> Iterator[Recording]:
+    for argument in arguments.values():
+        for item in argument if isinstance(argument, list | tuple) else [argument]:
+            if isinstance(item, Recording):
+                yield item
+
+
+def _describe(function: str, arguments: Mapping[str, object]) -> str:
+    """`cv_error(model, X, y, k=4, seed=0)` on 23 rows"""
+    shown, rows = [], ""
+    for name, value in arguments.items():
+        if isinstance(value, int | float | np.number):
+            shown.append(f"{name}={value}")
+        elif isinstance(value, np.ndarray) and value.ndim == 1 and value.size <= 4:
+            shown.append(f"{name}={value.tolist()}")
+        else:
+            shown.append(name)
+            if isinstance(value, np.ndarray) and not rows:
+                rows = f" on {len(value)} rows"
+    return f"`{function}({', '.join(shown)})`{rows}"
