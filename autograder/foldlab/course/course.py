@@ -63,7 +63,7 @@ class Course:
 
     def lesson(self, name: str) -> Lesson:
         """The lesson's source, without the questions that this course leaves out."""
-        return self._whole_lesson(name).without(self.lab_settings(name).leave_out)
+        return self.whole_lesson(name).without(self.lab_settings(name).leave_out)
 
     def cells(self, name: str, version: Version) -> tuple[Cell, ...]:
         lab = self.lab(name)
@@ -87,7 +87,7 @@ class Course:
         """The lab's own answers/, or those in another file or folder, in question order."""
         path = path or self.source / name / "answers"
         found = [path] if path.is_file() else [p for p in files_under(path) if p.suffix == ".py"]
-        known = self._whole_lesson(name).by_role("question")
+        known = self.whole_lesson(name).by_role("question")
         for file in found:
             if file.stem not in known:
                 cause = (
@@ -108,7 +108,7 @@ class Course:
         graded = settings.model_dump(exclude={"title", "deadline", "late_penalty_per_day"})
         return fingerprint([name, self.key, graded, dict(data.settings), engine_digest()], files)
 
-    def _whole_lesson(self, name: str) -> Lesson:
+    def whole_lesson(self, name: str) -> Lesson:
         self.select(name)
         if name not in self._lessons:
             if not LAB_NAME.fullmatch(name):
@@ -121,7 +121,7 @@ class Course:
         settings = self.lab_settings(name)
         self._validate_choices(name, settings)
         folder, lesson = self.source / name, self.lesson(name)
-        every = read_questions(folder, self._whole_lesson(name), settings.points)
+        every = read_questions(folder, self.whole_lesson(name), settings.points)
         questions = tuple(q for q in every if q.name not in settings.leave_out)
         title = settings.title or lesson.title
         points = {question.name: question.points for question in questions}
@@ -140,7 +140,7 @@ class Course:
         )
 
     def _validate_choices(self, name: str, settings: LabSettings) -> None:
-        known = self._whole_lesson(name).by_role("question")
+        known = self.whole_lesson(name).by_role("question")
         keys = ["labs", name, "leave_out"]
         named = [(keys, question) for question in settings.leave_out]
         named += [(["labs", name, "points", question], question) for question in settings.points]

@@ -1,0 +1,25 @@
+"""Proof, by the real grader, that the solution earns every point and the blank notebook none."""
+
+from foldlab.course import Course
+from foldlab.grader import Grader
+from foldlab.release.bundle import notebook_bytes
+from foldlab.sandbox.confinement import available
+
+
+def require_fair_marks(course: Course, name: str, blank: bytes) -> None:
+    cells = course.lesson(name).by_role("question")
+    # The solution is the staff's own code, so it may run where there is no confinement.
+    with Grader(course.lab(name), unconfined=available() is None) as grader:
+        solved = grader.grade(notebook_bytes(course.notebook(name, solved=True)))
+        untouched = grader.grade(blank)
+
+    for result in solved.questions:
+        if result.kind == "written" and not result.answer:
+            raise cells[result.name].mistake(f"the grader finds no model answer to {result.name}")
+        if problem := result.first_problem:
+            cause = f"the solution of {result.name} fails the check {problem.name}"
+            raise cells[result.name].mistake(f"{cause} ({problem.status}): {problem.message}")
+    for result in untouched.questions:
+        if result.earned != 0 or result.attempted:
+            cause = f"the untouched {result.name} counts as an answer, worth {result.earned}"
+            raise cells[result.name].mistake(cause)

@@ -1,0 +1,88 @@
+"""A release, step by step. Nothing is written until every step has passed for every lab."""
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.console import Console
+
+from foldlab.course import Course, demo_root
+from foldlab.release.bundle import bundle_files, notebook_bytes, zip_bytes
+from foldlab.release.privacy import require_nothing_private
+from foldlab.release.writing import replace_all
+
+Bundle = dict[str, bytes]
+
+
+def release_course(
+    course: Course, out: Path, lab: str | None = None, jobs: int | None = None
+) -> None:
+    """Write `out`/release and `out`/solutions, for one lab or for all."""
+    # Imported here, so that `bundle_files` and `init` do not wait for numpy and Jupyter.
+    from foldlab.release import solutions
+    from foldlab.release.proof import require_fair_marks
+
+    console = Console(markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+    @contextmanager
+    def step(name: str, title: str) -> Iterator[None]:
+        with console.status(f"{name}: {title}"):
+            yield
+        console.print(f"ok  {name}: {title}")
+
+    # The quick steps come first for every lab, so that a slip shows at once.
+    names = course.select(lab)
+    for name in names:
+        with step(name, "read the lesson and its checks"):
+            course.lab(name)
+    bundles: dict[str, Bundle] = {}
+    for name in names:
+        for note in make_data(course, name):
+            console.print(f"    {name}: {note}")
+        with step(name, "build the student's folder, with nothing private in it"):
+            bundles[name] = bundle_files(course, name)
+            require_nothing_private(course, name, bundles[name])
+
+    files: dict[str, bytes] = {}
+    runs = {}
+    with _kernels(jobs) as kernels:
+        for name, bundle in bundles.items():
+            with step(name, "the solution earns every point, and the blank notebook none"):
+                require_fair_marks(course, name, bundle[f"{name}.ipynb"])
+            files |= {f"release/{name}/{file}": content for file, content in bundle.items()}
+            files[f"release/{name}.zip"] = archive = zip_bytes(name, bundle)
+            files[f"solutions/{name}-guide.md"] = solutions.marking_guide(course, name).encode()
+
+            solved, path = solutions.solved_notebook(course, name), f"solutions/{name}.ipynb"
+            earlier = [root / path for root in (out, course.root, demo_root())]
+            if reused := solutions.with_earlier_outputs(solved, earlier):
+                with step(name, "keep the solved notebook's outputs, as its code is unchanged"):
+                    files[path] = notebook_bytes(reused)
+            else:
+                runs[name] = kernels.submit(
+                    solutions.with_new_outputs, course, name, solved, archive
+                )
+        for name, run in runs.items():
+            with step(name, "run the solved notebook in the unzipped student's folder"):
+                files[f"solutions/{name}.ipynb"] = notebook_bytes(run.result())
+
+    replace_all(out, files)
+    console.print(f"For students: {', '.join(str(out / 'release' / f'{n}.zip') for n in names)}")
+    console.print(f"For staff only: {out / 'solutions'}")
+
+
+def make_data(course: Course, name: str) -> list[str]:
+    """Make the data of a lab that generates its own. Returns what to tell the instructor."""
+    return []
+
+
+@contextmanager
+def _kernels(jobs: int | None) -> Iterator[ThreadPoolExecutor]:
+    """Threads that each wait for one kernel. After a failure, no further kernel starts."""
+    pool = ThreadPoolExecutor(jobs or os.cpu_count())
+    try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
