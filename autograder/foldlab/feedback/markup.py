@@ -4,18 +4,16 @@ An untrusted notebook loses <style>, <svg> and classes, so styles are inline and
 Text keeps the page's own colour, and every tint is translucent.
 """
 
-import re
 from base64 import b64encode
 from html import escape
 
 from foldlab.feedback import estimates, rows
 from foldlab.feedback.outline import Finding, Outline, outline
-from foldlab.feedback.words import Badge, printable
+from foldlab.feedback.words import Badge, SpanKind, printable, spans
 from foldlab.results import Figure, QuestionResult, RowDiagram
 
 TINT = "background-color:rgba(128,128,128,0.13)"
 RULE = "1px solid rgba(128,128,128,0.3)"
-CODE_SPAN = re.compile(r"(`[^`]+`)")
 
 
 def question_html(result: QuestionResult, hidden_points: float = 0.0) -> str:
@@ -49,18 +47,7 @@ def badge_html(badge: Badge) -> str:
 
 def prose_html(text: str) -> str:
     """Plain text in which `backticks` mark code. A span of several lines becomes a block."""
-    pieces = CODE_SPAN.split(text)
-    html = []
-    for position, piece in enumerate(pieces):
-        if position % 2:
-            html.append(_code(piece[1:-1]))
-            continue
-        if position > 0 and "\n" in pieces[position - 1]:
-            piece = piece.lstrip()
-        if position + 1 < len(pieces) and "\n" in pieces[position + 1]:
-            piece = piece.rstrip()
-        html.append(_text(piece).replace("\n", "<br>"))
-    return "".join(html)
+    return "".join(_span(kind, _text(span)) for kind, span in spans(text))
 
 
 def figure_html(figure: Figure) -> str:
@@ -113,12 +100,13 @@ def _paragraph(text: str, style: str = "") -> str:
     return f'<div style="margin:6px 0;{style}">{prose_html(text)}</div>' if text else ""
 
 
-def _code(source: str) -> str:
-    if "\n" in source:
-        block = _text(source.strip("\n"))
+def _span(kind: SpanKind, html: str) -> str:
+    if kind == "block":
         style = f"margin:6px 0;padding:8px 10px;border-radius:6px;white-space:pre-wrap;{TINT}"
-        return f'<pre style="{style}">{block}</pre>'
-    return f'<code style="padding:1px 4px;border-radius:4px;{TINT}">{_text(source)}</code>'
+        return f'<pre style="{style}">{html}</pre>'
+    if kind == "code":
+        return f'<code style="padding:1px 4px;border-radius:4px;{TINT}">{html}</code>'
+    return html.replace("\n", "<br>")
 
 
 def _text(text: str) -> str:

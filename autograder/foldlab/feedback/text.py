@@ -3,9 +3,8 @@
 from textwrap import indent
 
 from foldlab.feedback import estimates, rows
-from foldlab.feedback.markup import CODE_SPAN
 from foldlab.feedback.outline import Finding, outline
-from foldlab.feedback.words import printable
+from foldlab.feedback.words import printable, spans
 from foldlab.results import Figure, QuestionResult, RowDiagram
 
 
@@ -47,6 +46,5 @@ def _figure(figure: Figure) -> str:
 
 def _prose(text: str) -> str:
     """Code of several lines stands alone and without its backticks, ready to be copied."""
-    return CODE_SPAN.sub(
-        lambda span: "\n" + span[0][1:-1].strip("\n") + "\n" if "\n" in span[0] else span[0], text
-    ).strip()
+    forms = {"prose": "{}", "code": "`{}`", "block": "\n{}\n"}
+    return "".join(forms[kind].format(span) for kind, span in spans(text)).strip("\n")

@@ -1,9 +1,13 @@
 """How statuses, points and other people's text are put into words."""
 
 import re
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
 
 from foldlab.results import Status
+
+
+SpanKind = Literal["prose", "code", "block"]
 
 
 class Badge(NamedTuple):
@@ -33,6 +37,16 @@ _UNPRINTABLE = re.compile(
 def printable(text: str) -> str:
     """The text, with a visible stand-in for each character that would act instead of show."""
     return _UNPRINTABLE.sub("\ufffd", text.replace("\r\n", "\n"))
+
+
+def spans(text: str) -> Iterator[tuple[SpanKind, str]]:
+    """A message in pieces. `Backticks` mark code, and code of several lines is a block."""
+    pieces = ["", *re.split("`([^`]+)`", text), ""]  # code, prose, code, ..., prose, code
+    for before, prose, code in zip(pieces[::2], pieces[1::2], pieces[2::2], strict=False):
+        prose = prose.lstrip() if "\n" in before else prose
+        yield "prose", prose.rstrip() if "\n" in code else prose
+        if code:
+            yield "block" if "\n" in code else "code", code.strip("\n")
 
 
 def number(points: float) -> str:

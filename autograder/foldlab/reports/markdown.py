@@ -1,4 +1,4 @@
-"""Written answers as HTML that can run nothing and load nothing."""
+"""Written answers as HTML that can run nothing, load nothing and link nowhere."""
 
 from html import escape
 
@@ -9,10 +9,10 @@ from foldlab.feedback.words import printable
 
 LONGEST_MARKDOWN = 20_000  # characters; a longer answer is shown in full, but as it was typed
 
-_parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+_parser = MarkdownIt("commonmark", {"html": False}).enable("table")
+_parser.disable(["image", "link", "autolink", "reference"])  # an address is shown as it was typed
 # Formulas are not typeset offline, but this keeps their `*` and `_` from turning into italics.
 _parser.use(dollarmath_plugin, allow_labels=False, allow_space=False, allow_digits=False)
-_parser.validateLink = lambda url: url.lower().startswith(("https://", "http://"))  # type: ignore[method-assign]
 
 
 def markdown_html(text: str) -> str:

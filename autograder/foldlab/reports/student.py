@@ -39,7 +39,7 @@ def feedback_page(lab: Lab, grade: Grade) -> str:
         grade=grade,
         sections=sections,
         pending=pending,
-        notes=grade.notes,
+        notes=_notes(grade),
     )
 
 
@@ -52,6 +52,13 @@ def standing(grade: QuestionGrade) -> Badge:
     if grade.points >= grade.question.points:
         return FULL
     return PARTIAL if grade.points > 0 else NOTHING
+
+
+def _notes(grade: Grade) -> list[str]:
+    """What the grader itself raised can quote a hidden check, so only staff see that."""
+    record = grade.record
+    notes = [note for note in grade.notes if not (record.problem and record.problem in note)]
+    return notes if record.grader_failed or not record.problem else [record.problem, *notes]
 
 
 def _told(grade: QuestionGrade) -> Outline | None:
