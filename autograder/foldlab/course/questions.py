@@ -1,5 +1,6 @@
 """A lab's questions: the lesson names them, and their checks or course.toml weigh them."""
 
+import re
 import traceback
 from collections.abc import Mapping
 from pathlib import Path
@@ -21,7 +22,7 @@ def read_questions(folder: Path, lesson: Lesson, points: Mapping[str, float]) ->
     for name in rubric:
         if name not in checked:
             cause = f"this check is for an {unknown('question', name, checked)}"
-            raise _at_mention(folder, name, cause)
+            raise _at_mention(folder, f"[\"']{re.escape(name)}[\"']", cause)
 
     questions = []
     for name, cell in cells.items():
@@ -64,13 +65,15 @@ def _load_rubric(folder: Path) -> "Rubric":
         for filename, line in reversed(places):
             if Path(filename).resolve().is_relative_to(folder) and Path(filename).is_file():
                 raise mistake_at(Path(filename), line or 1, cause) from error
-        raise UsageError(f"{folder}: its checks cannot be loaded: {cause}") from error
+        # The rubric as a whole is at fault, and the message names the checks concerned.
+        words = "|".join(re.findall(r"\w+", cause))
+        raise _at_mention(folder, rf"^def ({words})\(", cause) from error
 
 
-def _at_mention(folder: Path, name: str, cause: str) -> UsageError:
-    for path in check_files(folder, "public") + check_files(folder, "hidden"):
+def _at_mention(folder: Path, pattern: str, cause: str) -> UsageError:
+    """An error at the last line of the check files that matches."""
+    for path in check_files(folder, "hidden") + check_files(folder, "public"):
         lines = read_text(path).split("\n") if path.suffix == ".py" else []
-        for number, line in enumerate(lines, 1):
-            if f'"{name}"' in line or f"'{name}'" in line:
-                return mistake_at(path, number, cause)
+        if found := [number for number, line in enumerate(lines, 1) if re.search(pattern, line)]:
+            return mistake_at(path, found[-1], cause)
     return UsageError(f"{folder}: {cause}")

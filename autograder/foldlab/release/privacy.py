@@ -27,6 +27,10 @@ def require_nothing_private(course: Course, name: str, bundle: Mapping[str, byte
     if len(lab.key) < SHORTEST_KEY:
         cause = f"a key of under {SHORTEST_KEY} characters can be guessed"
         raise UsageError(f"{course.source / 'key.txt'}: {cause}")
+    for question in lab.questions:
+        if question.kind == "choice" and question.hidden_points < question.points:
+            cause = f"a public check gives away the key of {question.name}; move it to hidden.py"
+            raise UsageError(f"{lab.folder}: {cause}")
     secrets = [("the course key", _squeeze(lab.key)), *_answers(course, name), *_code(lab)]
     rows = _held_out_rows(lab)
     for file, content in bundle.items():
