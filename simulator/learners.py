@@ -42,6 +42,16 @@ class LinearOdds(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return (self.predict_proba(X)[:, 1] > 0.5).astype(np.int64)
 
 
+class QuadraticOdds(LinearOdds):
+    """The same on the features and their squares: more flexible, so more in need of rows."""
+
+    def fit(self, X: Any, y: Any) -> Self:
+        return super().fit(np.hstack([X, np.square(X)]), y)
+
+    def predict_proba(self, X: Any) -> Floats:
+        return super().predict_proba(np.hstack([X, np.square(X)]))
+
+
 def _ridge(X: Any, y: Any, penalty: float) -> tuple[Floats, float]:
     X, y = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
     centre = X.mean(axis=0)
