@@ -8,7 +8,7 @@ from playwright.sync_api import sync_playwright
 PHONE = {"width": 375, "height": 740}
 DESKTOP = {"width": 1200, "height": 900}
 
-# The lowest WCAG contrast of any visible text in an element, against the layers of colour behind it.
+# The lowest WCAG contrast of any visible text in an element, against the colours behind it.
 _LOWEST_CONTRAST = """(root) => {
   const parse = (colour) => { const [r, g, b, a = 1] = colour.match(/[\\d.]+/g).map(Number);
                               return [r, g, b, a]; };

@@ -14,7 +14,8 @@ _STYLE = (
     "--fault:#c0261b;--wash:#fde3df;--band:#d8f0df}"
     "@media(prefers-color-scheme:dark){svg{--paper:#1b2028;--ink:#e6e9ee;--rule:#505a68;"
     "--pale:#35507a;--strong:#9cc3ff;--fault:#ff8a7d;--wash:#55231f;--band:#22482f}}"
-    "text{font:12px system-ui,sans-serif;fill:var(--ink)}"
+    "text{font:12px system-ui,sans-serif;fill:var(--ink);"
+    "stroke:var(--paper);stroke-width:4;stroke-linejoin:round;paint-order:stroke}"
 )
 
 

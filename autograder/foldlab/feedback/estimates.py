@@ -4,12 +4,12 @@ import math
 from dataclasses import dataclass
 from statistics import fmean
 
-from foldlab.feedback.canvas import MARGIN, label, path, sheet, short
+from foldlab.feedback.canvas import LETTER_WIDTH, MARGIN, label, path, sheet, short
 from foldlab.results import EstimatePlot, Series
 
 WIDTH = 480
 SIDE = 28  # room for half a tick's label
-STRIP = 48
+STRIP = 50
 TEXT_COLUMNS = 50
 HUGE = 1e100  # a student's number may be as large as a float can be; differences must stay finite
 GOLDEN = 0.618034  # spreads dots evenly over a strip's height, the same way every time
@@ -47,20 +47,18 @@ def svg(plot: EstimatePlot) -> str:
         return round(SIDE + axis.share(value) * (WIDTH - 2 * SIDE), 1)
 
     top = MARGIN + 18
-    bottom = top + STRIP * len(plot.series) + 4
+    bottom = top + STRIP * len(_drawn(plot)) + 4
     shapes = []
     if plot.band:
         low, high = map(x, plot.band)
         shapes.append(path(f"M{low} {top}H{max(high, low + 1)}V{bottom}H{low}z", fill="band"))
     truth = x(plot.truth)
     shapes.append(path(f"M{truth} {top - 3}V{bottom}", stroke="ink", more="stroke-dasharray:5 3"))
-    shapes.append(label(min(max(truth, 64), WIDTH - 64), top - 8, _truth(plot), "middle"))
+    shapes.append(_centred(truth, top - 8, _truth(plot)))
 
     for position, series in enumerate(_drawn(plot)):
         y = top + position * STRIP
-        # The label keeps to the side away from the line, so that the two do not cross.
-        edge, anchor = (MARGIN, "start") if truth > WIDTH / 2 else (WIDTH - MARGIN, "end")
-        shapes.append(label(edge, y + 14, _summary(series), anchor))
+        shapes.append(_centred(x(_mean(series)), y + 17, _summary(series)))
         dots = "".join(
             f"M{x(value)} {y + 23 + 18 * (index * GOLDEN % 1):.1f}h0"
             for index, value in enumerate(series.values)
@@ -113,6 +111,12 @@ def _legend(plot: EstimatePlot, y: float) -> list[str]:
     if plot.band:
         shapes += [path(f"M186 {y - 7}h14v14h-14z", fill="band"), label(205, y + 4, BAND)]
     return shapes
+
+
+def _centred(x: float, y: float, text: str) -> str:
+    """A label as near to `x` as the sheet's edges allow."""
+    room = LETTER_WIDTH * len(text) / 2 + MARGIN
+    return label(min(max(x, room), WIDTH - room), y, text, "middle")
 
 
 def _diamond(x: float, y: float) -> str:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from foldlab.feedback.words import BADGES, BLUE, Badge, count, number
+from foldlab.feedback.words import BADGES, BLUE, PARTIAL, Badge, count, number
 from foldlab.results import CheckResult, Figure, QuestionResult, Status
 
 RECORDED = Badge("•", "recorded", BLUE)
-GRADER_FAULT = "The grader failed here, not your code. The points are withheld, not lost."
+GRADER_FAULT = "The grader failed here, not your code."
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def outline(result: QuestionResult, hidden_points: float = 0.0) -> Outline:
     if problem and result.cause:
         cause = f"This answer relies on `{result.cause}`, which is not right yet. Start there."
     worst = problem or next((c for c in result.checks if c.status != Status.PASSED), None)
-    badge = BADGES[worst.status if worst else Status.PASSED]
+    badge = _badge(worst) if worst else BADGES[Status.PASSED]
     return Outline(badge, _score(result, hidden_points), cause, lead, others, closing)
 
 
@@ -92,7 +92,7 @@ class _Told:
         self._figures: list[Figure] = []
 
     def finding(self, check: CheckResult) -> Finding:
-        badge, points = BADGES[check.status], _check_points(check)
+        badge, points = _badge(check), _check_points(check)
         if check.status == Status.BLOCKED:
             return Finding(badge, check.title, points, "needs an earlier check to pass")
         if check.status == Status.PASSED:
@@ -101,8 +101,9 @@ class _Told:
 
         message = check.message
         if check.status == Status.GRADER_ERROR:
-            # What a hidden check raised can quote its source, so only staff see that.
-            message = GRADER_FAULT if check.hidden else f"{GRADER_FAULT}\n{message}".strip()
+            # Where a hidden check broke is for staff to see.
+            happened = message if message and not check.hidden else GRADER_FAULT
+            message = f"{happened} The points are withheld, not lost."
         later = bool(self._problems)
         problem = check.mistake.name if check.mistake else message
         if problem in self._problems:
@@ -118,6 +119,10 @@ class _Told:
         unseen = tuple(figure for figure in figures if figure not in self._figures)
         self._figures += unseen
         return unseen
+
+
+def _badge(check: CheckResult) -> Badge:
+    return PARTIAL if check.status == Status.FAILED and check.earned else BADGES[check.status]
 
 
 def _check_points(check: CheckResult) -> str:

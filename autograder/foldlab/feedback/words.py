@@ -6,7 +6,6 @@ from typing import Literal, NamedTuple
 
 from foldlab.results import Status
 
-
 SpanKind = Literal["prose", "code", "block"]
 
 
@@ -27,6 +26,7 @@ BADGES = {
     Status.TIMEOUT: Badge("…", "timed out", AMBER),
     Status.GRADER_ERROR: Badge("?", "withheld", BLUE),
 }
+PARTIAL = Badge("◐", "partly right", AMBER)
 
 # Terminal escapes, marks that reverse the text around them, and what UTF-8 or XML cannot hold.
 _UNPRINTABLE = re.compile(

@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 
 from foldlab.feedback.outline import Outline, outline
-from foldlab.feedback.words import AMBER, BADGES, BLUE, GREEN, RED, Badge
+from foldlab.feedback.words import BADGES, BLUE, GREEN, PARTIAL, RED, Badge
 from foldlab.lab import Lab
 from foldlab.marks import Grade, QuestionGrade
 from foldlab.reports.pages import render
 from foldlab.results import Status
 
 FULL = Badge("✓", "full marks", GREEN)
-PARTIAL = Badge("◐", "partly right", AMBER)
 NOTHING = Badge("✗", "no points", RED)
 UNMARKED = Badge("?", "not marked yet", BLUE)
 BLANK = BADGES[Status.NOT_ATTEMPTED]

@@ -8,10 +8,10 @@ from statistics import fmean, median
 
 from markupsafe import Markup
 
-from foldlab.feedback.words import Badge, number
+from foldlab.feedback.words import PARTIAL, Badge, number
 from foldlab.lab import Lab, Question
 from foldlab.marks import Grade
-from foldlab.reports.student import BLANK, FULL, NOTHING, PARTIAL, UNMARKED, WITHHELD, standing
+from foldlab.reports.student import BLANK, FULL, NOTHING, UNMARKED, WITHHELD, standing
 from foldlab.results import CheckResult, QuestionResult, Status
 from foldlab.store import Record
 
