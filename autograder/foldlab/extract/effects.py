@@ -1,0 +1,367 @@
+"""What one top-level statement reads, binds and changes: now, and when its functions are called."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from foldlab.extract import library
+from foldlab.extract.flow import Flow, Reach, Source, reached, result_of, returned_by
+
+EVERYTHING = "*"  # what a star import, or `exec`, may bind
+_Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+_Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+
+
+@dataclass
+class Phase:
+    reads: set[str] = field(default_factory=set)
+    writes: set[str] = field(default_factory=set)  # the global names that it may bind or delete
+    calls: set[str] = field(default_factory=set)
+    flow: Flow = field(default_factory=Flow)
+
+
+@dataclass
+class Effects:
+    now: Phase = field(default_factory=Phase)
+    later: Phase = field(default_factory=Phase)  # inside the functions that it defines
+    binds: set[str] = field(default_factory=set)  # the names that it binds whenever it succeeds
+    has_code: bool = False
+    defines: set[str] = field(default_factory=set)  # by `def`, `class` or `name = lambda`
+    imports: set[str] = field(default_factory=set)
+    maybe_functions: set[str] = field(default_factory=set)  # `name = wrap(other)`
+    constants: set[str] = field(default_factory=set)
+    deletes: set[str] = field(default_factory=set)
+    patches: set[str] = field(default_factory=set)  # `name.attribute = ...`
+    state: set[str] = field(default_factory=set)  # its functions' lasting, changeable variables
+
+
+def effects_of(node: ast.stmt) -> Effects:
+    reader = _Reader()
+    reader.visit(node)
+    return reader.effects
+
+
+@dataclass
+class _Scope:
+    name: str
+    variables: set[str]
+    is_class: bool = False
+    outer: set[str] = field(default_factory=set)  # declared global
+
+
+class _Reader(ast.NodeVisitor):
+    """Visiting an expression gives the variables whose objects its value may share."""
+
+    def __init__(self) -> None:
+        self.effects = Effects()
+        self.phase = self.effects.now
+        self.scopes: list[_Scope] = []
+        self.function = ""
+
+    def sources(self, *nodes: ast.AST | None) -> set[Source]:
+        return {source for node in nodes if node for source in self.visit(node) or ()}
+
+    def variable(self, name: str) -> str:
+        for scope in reversed(self.scopes):
+            if name in scope.outer:
+                break
+            if name in scope.variables and (not scope.is_class or scope is self.scopes[-1]):
+                return f"{name}@{scope.name}"
+        return name
+
+    def bind(self, name: str, sources: set[Source], kind: set[str] | None = None) -> None:
+        variable = self.variable(name)
+        self.phase.flow.link(sources, variable)
+        if variable == name:
+            self.phase.writes.add(name)
+            if self.phase is self.effects.now:
+                self.effects.binds.add(name)
+                if kind is not None:
+                    kind.add(name)
+
+    def assign(self, target: ast.expr, sources: set[Source], kind: set[str] | None = None) -> None:
+        match target:
+            case ast.Name(id=name):
+                self.bind(name, sources, kind)
+            case ast.Tuple(elts=items) | ast.List(elts=items):
+                for item in items:
+                    self.assign(item, reached(sources, Reach.PART), kind)
+            case ast.Starred(value=inner):
+                self.assign(inner, sources)
+            case ast.Attribute(value=owner) | ast.Subscript(value=owner):
+                self.sources(getattr(target, "slice", None))
+                owners = self.sources(owner)
+                self.phase.flow.change(owners, storing=sources)
+                self.effects.patches.update(name for name, _ in owners if "@" not in name)
+                if isinstance(owner, ast.Call) and library.called_name(owner) == "globals":
+                    self.phase.writes.add(EVERYTHING)
+
+    def block(self, *nodes: ast.AST) -> None:
+        """Code that may not run, so that what it binds is not bound for sure."""
+        before = set(self.effects.binds)
+        self.sources(*nodes)
+        self.effects.binds = before
+
+    @contextmanager
+    def inside(self, scope: _Scope) -> Iterator[None]:
+        self.scopes.append(scope)
+        yield
+        self.scopes.pop()
+
+    def generic_visit(self, node: ast.AST) -> set[Source]:
+        sources = self.sources(*ast.iter_child_nodes(node))
+        match node:
+            case ast.List() | ast.Tuple() | ast.Set() | ast.Dict():
+                return reached(sources, Reach.HOLDER)
+            case ast.BinOp(op=ast.Add() | ast.Mult() | ast.BitOr()):  # they also join containers
+                return reached(sources, Reach.HOLDER)
+            case ast.Attribute() | ast.Starred():
+                return reached(sources, Reach.PART)
+            case ast.BinOp() | ast.UnaryOp() | ast.Compare() | ast.JoinedStr():
+                return set()
+            case ast.Return() | ast.Yield() | ast.YieldFrom():
+                self.phase.flow.link(sources, returned_by(self.function))
+            case ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
+                self.bind(name, set())
+        return sources
+
+    def visit_Constant(self, node: ast.Constant) -> None:
+        pass
+
+    def visit_Name(self, node: ast.Name) -> set[Source]:
+        variable = self.variable(node.id)
+        maybe_global = variable == node.id or self.scopes[-1].is_class
+        if maybe_global and (self.phase is self.effects.later or node.id not in self.effects.binds):
+            self.phase.reads.add(node.id)
+        return {(variable, Reach.SAME)}
+
+    def visit_Subscript(self, node: ast.Subscript) -> set[Source]:
+        self.visit(node.slice)
+        return reached(self.sources(node.value), Reach.PART)
+
+    def visit_Call(self, node: ast.Call) -> set[Source]:
+        name, flow = library.called_name(node), self.phase.flow
+        positional = [self.sources(argument) for argument in node.args]
+        named = {keyword: self.sources(keyword.value) for keyword in node.keywords}
+        arguments = set[Source]().union(*positional, *named.values())
+        self.phase.calls.add(name)
+        reads, writes = library.hidden_state(node)
+        self.phase.reads |= reads
+        self.phase.writes |= writes | ({EVERYTHING} if name == "exec" else set())
+        if name in library.IN_PLACE and positional:
+            flow.change(positional[0], storing=arguments - positional[0])
+        for keyword, sources in named.items():
+            if keyword.arg in ("out", "random_state", "seed", "rng") or (
+                keyword.arg in ("copy", "inplace") and (sources := arguments)
+            ):
+                flow.change(sources)
+        for argument in node.args:
+            if isinstance(argument, ast.Name | ast.Lambda):  # map(function, items)
+                flow.offer(getattr(argument, "id", "lambda"), arguments)
+        flow.offer(name, arguments)
+        if isinstance(node.func, ast.Name):
+            self.visit(node.func)
+            flow.call(self.variable(name), arguments, fresh=library.is_fresh(name))
+            return {(result_of(self.variable(name)), Reach.PART), (returned_by(name), Reach.PART)}
+        owners = self.sources(getattr(node.func, "value", node.func))
+        own_method = {(returned_by(name), Reach.PART)}
+        flow.offer(name, owners)
+        if name == "update" and (result_of("globals"), Reach.PART) in owners:
+            self.phase.writes.add(EVERYTHING)
+        if library.is_fresh(name):
+            return own_method
+        if name in library.CONTAINER_METHODS:
+            flow.change(owners, storing=arguments)
+        elif name in ("fit", "fit_transform"):
+            flow.change(reached(owners, Reach.PART))
+            arguments = set()
+        elif name not in library.READING_METHODS:
+            flow.change(reached(owners, Reach.PART), storing=arguments)
+            if not isinstance(node.func, ast.Attribute):  # steps[0](data)
+                flow.change(reached(arguments, Reach.PART))
+        return own_method | reached(owners | arguments, Reach.PART)
+
+    def visit_Assign(self, node: ast.Assign | ast.AnnAssign | ast.NamedExpr) -> set[Source]:
+        if node.value is None:
+            return set()
+        sources = self.sources(node.value)
+        for target in node.targets if isinstance(node, ast.Assign) else [node.target]:
+            self.assign(target, sources, self.kind_of(node.value, target))
+            if isinstance(node.value, ast.Lambda) and isinstance(target, ast.Name):
+                self.phase.flow.rename("lambda", target.id, self.effects.later.flow)
+        return sources
+
+    visit_AnnAssign = visit_NamedExpr = visit_Assign
+
+    def kind_of(self, value: ast.expr, target: ast.expr) -> set[str] | None:
+        if library.is_constant(value):
+            return self.effects.constants
+        if isinstance(value, ast.Lambda):
+            return self.effects.defines
+        if getattr(target, "id", None) in self.phase.calls:  # cv_error = cv_error(...)
+            return None
+        open_ended = ast.Name | ast.Attribute | ast.Subscript | ast.Call | ast.IfExp | ast.Tuple
+        return self.effects.maybe_functions if isinstance(value, open_ended) else None
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> None:
+        sources = self.sources(node.target)
+        self.phase.flow.change(sources, storing=self.sources(node.value))
+        self.assign(node.target, sources)
+
+    def visit_Delete(self, node: ast.Delete) -> None:
+        for target in node.targets:
+            if isinstance(target, ast.Name):
+                self.visit(target)
+            self.assign(target, set(), self.effects.deletes)
+
+    def visit_Import(self, node: ast.Import | ast.ImportFrom) -> None:
+        for alias in node.names:
+            name = alias.asname or alias.name.partition(".")[0]
+            self.bind(name, set(), self.effects.imports)
+            if name == EVERYTHING or (isinstance(node, ast.Import) and not alias.asname):
+                self.effects.binds.discard(name)  # `import a.b` adds to what `import a.c` gave
+
+    visit_ImportFrom = visit_Import
+
+    def visit_If(self, node: ast.If | ast.While) -> None:
+        self.visit(node.test)
+        self.block(*node.body)
+        self.block(*node.orelse)
+
+    visit_While = visit_If
+
+    def visit_For(self, node: ast.For | ast.AsyncFor) -> None:
+        before = set(self.effects.binds)
+        self.iterate(node.target, self.sources(node.iter))
+        self.block(*node.body)
+        self.effects.binds = before
+        self.block(*node.orelse)
+
+    visit_AsyncFor = visit_For
+
+    def iterate(self, target: ast.expr, sources: set[Source]) -> None:
+        self.assign(target, reached(sources, Reach.PART))
+
+    def visit_Try(self, node: ast.Try | ast.TryStar) -> None:
+        self.block(*node.body, *node.orelse)
+        for handler in node.handlers:
+            self.block(handler)
+        self.block(*node.finalbody)
+
+    visit_TryStar = visit_Try
+
+    def visit_ExceptHandler(self, node: ast.ExceptHandler) -> None:
+        if node.name:
+            self.bind(node.name, set())
+        self.generic_visit(node)
+
+    def visit_Match(self, node: ast.Match) -> None:
+        self.visit(node.subject)
+        for case in node.cases:
+            self.block(case)
+
+    def visit_With(self, node: ast.With | ast.AsyncWith) -> None:
+        before = set(self.effects.binds)
+        for item in node.items:
+            sources = self.sources(item.context_expr)
+            if item.optional_vars:
+                self.assign(item.optional_vars, sources)
+        self.sources(*node.body)
+        self.effects.binds = before  # a context manager can swallow an error
+
+    visit_AsyncWith = visit_With
+
+    def visit_ListComp(self, node: _Comprehension) -> set[Source]:
+        first = self.sources(node.generators[0].iter)
+        names = _local_names([loop.target for loop in node.generators])[0]
+        with self.inside(_Scope(f"{self.function}:{node.lineno}", names)):
+            for index, loop in enumerate(node.generators):
+                self.iterate(loop.target, self.sources(loop.iter) if index else first)
+                self.sources(*loop.ifs)
+            items = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
+            return reached(self.sources(*items), Reach.HOLDER)
+
+    visit_SetComp = visit_DictComp = visit_GeneratorExp = visit_ListComp
+
+    def visit_FunctionDef(self, node: _Function) -> set[Source]:
+        name = getattr(node, "name", "lambda")
+        decorators = self.decorate(node)
+        defaults = [item for item in [*node.args.defaults, *node.args.kw_defaults] if item]
+        given = self.sources(*defaults)
+        body: Sequence[ast.AST] = node.body if isinstance(node.body, list) else [node.body]
+        parameters = [
+            item.arg for item in ast.iter_child_nodes(node.args) if isinstance(item, ast.arg)
+        ]
+        names, outer = _local_names(body)
+        enclosing = {f"{item}@{scope.name}" for scope in self.scopes for item in scope.variables}
+        saved, self.effects.has_code = (self.phase, self.function), True
+        self.phase, self.function = self.effects.later, name
+        with self.inside(_Scope(name, names | set(parameters), outer=outer)):
+            variables = [self.variable(parameter) for parameter in parameters]
+            self.phase.flow.accept(name, variables, given)
+            if any(not library.is_constant(item) for item in defaults):
+                self.effects.state.update(self.variable(item) for item in _with_defaults(node.args))
+            value = self.sources(*body)
+        if isinstance(node, ast.Lambda):
+            self.phase.flow.link(value, returned_by(name))
+        self.phase, self.function = saved
+        held = {(variable, Reach.HOLDER) for variable in enclosing} | decorators
+        if not isinstance(node, ast.Lambda):
+            self.bind(name, held, self.effects.defines)
+        return held
+
+    visit_AsyncFunctionDef = visit_Lambda = visit_FunctionDef
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> None:
+        held = self.decorate(node) | self.sources(*node.bases, *node.keywords)
+        with self.inside(_Scope(node.name, _local_names(node.body)[0], is_class=True)):
+            for item in node.body:
+                self.visit(item)
+                if isinstance(item, ast.Assign | ast.AnnAssign) and item.value:
+                    if not library.is_constant(item.value):
+                        self.effects.state.add(node.name)
+                    held |= self.sources(item.value)
+        self.effects.later.flow.rename("__init__", node.name, self.effects.later.flow)
+        self.bind(node.name, reached(held, Reach.HOLDER), self.effects.defines)
+
+    def decorate(self, node: _Function | ast.ClassDef) -> set[Source]:
+        decorators = getattr(node, "decorator_list", [])
+        if decorators:
+            self.phase.calls.add("@")
+        return self.sources(*decorators)
+
+
+def _with_defaults(arguments: ast.arguments) -> Iterator[str]:
+    positional = [*arguments.posonlyargs, *arguments.args]
+    pairs = [
+        *zip(reversed(positional), reversed(arguments.defaults), strict=False),
+        *zip(arguments.kwonlyargs, arguments.kw_defaults, strict=True),
+    ]
+    return (item.arg for item, default in pairs if default and not library.is_constant(default))
+
+
+def _local_names(body: Sequence[ast.AST]) -> tuple[set[str], set[str]]:
+    """The names that a scope's code binds for itself, and those that it declares global."""
+    bound: set[str] = set()
+    outer: set[str] = set()
+    shared: set[str] = set()
+    pending = list(body)
+    while pending:
+        node = pending.pop()
+        if isinstance(node, ast.Name):
+            if not isinstance(node.ctx, ast.Load):
+                bound.add(node.id)
+        elif isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            bound.add(node.name)
+        elif isinstance(node, ast.alias):
+            bound.add(node.asname or node.name.partition(".")[0])
+        elif isinstance(node, ast.Global | ast.Nonlocal):
+            (outer if isinstance(node, ast.Global) else shared).update(node.names)
+        elif isinstance(node, ast.comprehension):
+            pending += [node.iter, *node.ifs]
+        elif not isinstance(node, ast.Lambda):
+            if isinstance(node, ast.ExceptHandler | ast.MatchAs | ast.MatchStar) and node.name:
+                bound.add(node.name)
+            pending += ast.iter_child_nodes(node)
+    return bound - outer - shared, outer

@@ -1,0 +1,165 @@
+"""From a notebook to the programs that grade it."""
+
+from collections.abc import Collection, Iterable, Iterator
+
+from foldlab.extract.effects import EVERYTHING
+from foldlab.extract.mutation import Mutations
+from foldlab.extract.program import KEEP, RESTORE, Program, Statement, shorten
+from foldlab.extract.reading import Notebook
+from foldlab.extract.slicing import Moment, Slice
+from foldlab.extract.starter import deleted_from, read_starter, without_leftovers
+from foldlab.extract.steps import Step, read_steps
+from foldlab.extract.timeline import Timeline
+from foldlab.extract.written import written_answers
+from foldlab.lab import Lab
+
+MAX_ANSWER_CODE = 20_000  # characters that are kept for reports
+
+
+def plan(
+    notebook: Notebook, lab: Lab, *, run_all: bool = False, only: Collection[str] | None = None
+) -> Program:
+    """The statements to run before the answers, or `only` some of them, are checked."""
+    return Planner(notebook, lab, run_all=run_all).program(only)
+
+
+def answered(notebook: Notebook, lab: Lab) -> set[str]:
+    """The questions, of any kind, that have an answer of the student's own."""
+    return {*Planner(notebook, lab).answers, *written_answers(notebook, lab)}
+
+
+class Planner:
+    def __init__(self, notebook: Notebook, lab: Lab, *, run_all: bool = False) -> None:
+        self._run_all = run_all
+        self._starter = read_starter(lab.starter)
+        self._graded = [question.name for question in lab.questions if question.kind != "written"]
+        steps, ignored = read_steps(notebook.cells)
+        steps, skipped = without_leftovers(steps, self._starter, self._graded)
+        self._timeline = Timeline(deleted_from(steps, self._starter, self._graded) + steps)
+        self._mutations = Mutations(self._timeline)
+        self._notes = [*notebook.notes, *skipped, *_ignored_notes(ignored, lab)]
+        self.answers = {name: code for name in self._graded if (code := self._answer(name))}
+
+    def program(
+        self,
+        only: Collection[str] | None = None,
+        moment: Moment = Moment.DEFINITION,
+        *,
+        cautious: bool = False,
+    ) -> Program:
+        chosen = self._slice(only, moment, cautious)
+        steps = self._timeline.steps
+        running = set(range(len(steps))) if self._run_all else chosen.needed
+        # A name that other running statements also bind is set aside, and brought back at the end.
+        contested = {
+            name: meaning
+            for name, meaning in chosen.meanings.items()
+            if self._is_contested(name, meaning, running)
+        }
+        statements: list[Statement] = []
+        for index in sorted(running):
+            statements.append(steps[index].statement)
+            for name in (name for name, meaning in contested.items() if index in meaning):
+                is_guess = not steps[index].gives_function(name) and any(
+                    steps[i].gives_function(name) for i in contested[name]
+                )
+                statements.append(Statement(f"{KEEP}({name!r}, {is_guess})", 0, 0))
+        statements += (Statement(f"{RESTORE}({name!r})", 0, 0) for name in contested)
+        notes = (*self._notes, *self._slice_notes(chosen))
+        return Program(tuple(statements), self.answers, tuple(dict.fromkeys(notes)))
+
+    def meanings(self, question: str, moment: Moment) -> dict[str, tuple[str | int, ...]]:
+        """What each name that an answer uses stands for. Equal meanings give equal grades."""
+        steps = self._timeline.steps
+        return {
+            name: tuple(
+                steps[i].shape if steps[i].is_safe or name in steps[i].effects.imports else i
+                for i in meaning
+            )
+            for name, meaning in self._slice([question], moment).meanings.items()
+        }
+
+    def groups(self, questions: Iterable[str]) -> list[list[str]]:
+        """Questions can share a namespace unless one name means different things to them."""
+        groups: list[tuple[list[str], dict[str, tuple[str | int, ...]]]] = []
+        for question in questions:
+            own = self.meanings(question, Moment.DEFINITION)
+            for members, shared in groups:
+                if all(shared.get(name, meaning) == meaning for name, meaning in own.items()):
+                    members.append(question)
+                    shared.update(own)
+                    break
+            else:
+                groups.append(([question], own))
+        return [members for members, _ in groups]
+
+    def definitions(self, name: str) -> list[Statement]:
+        return [self._timeline.steps[i].statement for i in self._timeline.writers.get(name, ())]
+
+    def _slice(self, only: Collection[str] | None, moment: Moment, cautious: bool = False) -> Slice:
+        chosen = Slice(self._mutations, self._graded, self._starter.functions, moment, cautious)
+        for name in self.answers:
+            if only is None or name in only:
+                chosen.add_answer(name)
+        return chosen
+
+    def _answer(self, name: str) -> str:
+        """The code of a question's answer, or nothing if it is the untouched starter."""
+        timeline, starter = self._timeline, self._starter
+        writers = [timeline.steps[i] for i in timeline.writers.get(name, ())]
+        own = [step for step in writers if starter.is_own(step, name)]
+        if own and name in starter.functions:
+            own = [step for step in own if step.gives_function(name)] or own
+        elif any(name in step.effects.defines and not step.is_stub for step in writers):
+            own = own or self._repaired_helpers(name)
+        return own[-1].statement.source[:MAX_ANSWER_CODE] if own else ""
+
+    def _repaired_helpers(self, name: str) -> list[Step]:
+        """What the student changed among the things that an untouched function relies on."""
+        chosen = Slice(self._mutations, self._graded, self._starter.functions, Moment.CELL, False)
+        chosen.add_answer(name)
+        return [
+            step
+            for helper, meaning in chosen.meanings.items()
+            for step in (self._timeline.steps[index] for index in meaning)
+            if helper not in self._graded and helper in step.effects.now.writes
+            if step.shape not in self._starter.shapes and helper not in step.effects.imports
+        ]
+
+    def _is_contested(self, name: str, meaning: list[int], running: set[int]) -> bool:
+        writers = self._timeline.writers
+        others = {*writers.get(name, ()), *writers.get(EVERYTHING, ())} & running
+        is_function = any(self._timeline.steps[i].gives_function(name) for i in meaning)
+        return any(i >= min(meaning, default=0) and i not in meaning for i in others) or (
+            is_function and len(meaning) > 1
+        )
+
+    def _slice_notes(self, chosen: Slice) -> Iterator[str]:
+        steps = self._timeline.steps
+        for step in (steps[index] for index in sorted(chosen.needed)):
+            if not step.statement.cell:
+                code = shorten(step.statement.source, 60)
+                yield f"`{code}` is missing from the notebook, and was taken from the lab."
+            elif name := self._timeline.waited.get(step):
+                yield f"{step.statement.place} was run later, after `{name}` was defined."
+        for name, meaning in chosen.meanings.items():
+            last = max(meaning, default=-1)
+            later = [
+                steps[i].statement
+                for i in self._timeline.writers.get(name, ())
+                if i > last
+                and name in steps[i].effects.now.writes
+                and not (meaning and steps[i].shape == steps[last].shape)
+                and name not in steps[i].effects.imports
+            ]
+            if later:
+                used = steps[last].statement.cell if meaning else 0
+                what = f"its definition in cell {used}" if used else "its usual meaning"
+                yield f"{later[0].place} reuses the name `{name}`; your answers were given {what}."
+
+
+def _ignored_notes(ignored: list[Statement], lab: Lab) -> Iterator[str]:
+    given = {line.strip() for cell in lab.starter for line in cell.source.split("\n")}
+    for statement in ignored:
+        if statement.source not in given:
+            yield statement.skipped("the grader runs no magics or shell commands")

@@ -1,0 +1,142 @@
+"""Written answers: what a student added below a prompt's visible label."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
+from functools import lru_cache
+
+from foldlab.extract.reading import Notebook
+from foldlab.lab import Cell, Lab
+from foldlab.results import SavedPlot
+
+MAX_ANSWER = 20_000  # characters
+_LABEL = re.compile(r"^\W{0,20}written answer\W{0,9}(written\\?_[\w\\]*\w)[`*:]*", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"[*_]?write your answer here\.?[*_]?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _LabText:
+    prompts: dict[str, tuple[str, ...]]  # each written question's lines
+    elsewhere: frozenset[str]  # the wording of every other line of Markdown
+    code: frozenset[str]
+
+
+def written_answers(notebook: Notebook, lab: Lab) -> dict[str, str]:
+    """The Markdown of each written question that is not blank."""
+    text = _lab_text(lab.starter)
+    asked = {question.name for question in lab.questions if question.kind == "written"}
+    found: dict[str, list[str]] = {}
+    for name, parts in _sections(notebook, text):
+        answer = re.sub(r"\n{3,}", "\n\n", "\n".join(parts)).strip()
+        if name in asked and _wording(answer) and answer not in found.setdefault(name, []):
+            found[name].append(answer)  # of a duplicated prompt, the marker sees every version
+    return {name: _cut("\n\n".join(answers)) for name, answers in found.items()}
+
+
+def placed_plots(notebook: Notebook) -> tuple[SavedPlot, ...]:
+    """The saved plots, each with the next written question below it."""
+    labels = [
+        (number, name)
+        for number, cell in enumerate(notebook.cells, 1)
+        for line in cell.source.split("\n")
+        if (name := _label(line))
+    ]
+    return tuple(
+        replace(plot, before=next((name for number, name in labels if number > plot.cell), None))
+        for plot in notebook.plots
+    )
+
+
+def _sections(notebook: Notebook, text: _LabText) -> Iterator[tuple[str, list[str]]]:
+    """The student's lines from each label up to where the lab's own text goes on."""
+    name, lines = "", list[str]()
+    for cell in notebook.cells:
+        source = cell.source[: 5 * MAX_ANSWER]
+        if cell.kind == "code" and not _label(source):
+            if source.strip() in text.code or re.match(r"(check|submit)\(", source):
+                yield name, lines
+                name, lines = "", []
+            source = _prose(source) if name else ""
+        for line in [*source.split("\n"), ""]:
+            if label := _label(line):
+                yield name, lines
+                name, lines = label, []
+            if name and _wording(line) in text.elsewhere:
+                yield name, lines
+                name, lines = "", []
+            if name:
+                own = _without_prompt(_LABEL.sub("", line), text.prompts.get(name, ()))
+                if own.strip() or not line.strip():
+                    lines.append(own)
+    yield name, lines
+
+
+def _without_prompt(line: str, prompt: tuple[str, ...]) -> str:
+    line = _PLACEHOLDER.sub("", line)
+    wording = _wording(line)
+    if not wording:
+        return line
+    for given in prompt:
+        if line.strip().startswith(given):
+            return line.strip().removeprefix(given).strip()
+        # A prompt with a stray keystroke in it is still the prompt.
+        given = _wording(given)
+        if abs(len(wording) - len(given)) <= 1 and (
+            SequenceMatcher(None, wording, given, autojunk=False).ratio() > 0.97
+        ):
+            return ""
+    # An editor may have wrapped the prompt's lines afresh.
+    return "" if len(wording) > 40 and wording in _wording(" ".join(prompt)) else line
+
+
+def _prose(code: str) -> str:
+    """An answer that was typed into a code cell: as comments, as a string, or just as it is."""
+    lines = [line.strip() for line in code.strip().split("\n")]
+    if all(line.startswith("#") or not line for line in lines):
+        return "\n".join(line.lstrip("# ") for line in lines)
+    if quoted := re.fullmatch(r"(\"\"\"|'''|\"|')(.*)\1", code.strip(), flags=re.DOTALL):
+        return quoted[2]
+    return code if re.match(r"\s*(?:[^\W\d][\w'’-]*[,.]? ){5}", code) and not _runs(code) else ""
+
+
+def _runs(code: str) -> bool:
+    return code.lstrip().startswith(("for ", "from ", "import ", "if ", "while ", "with "))
+
+
+@lru_cache(maxsize=16)
+def _lab_text(starter: tuple[Cell, ...]) -> _LabText:
+    prompts: dict[str, tuple[str, ...]] = {}
+    elsewhere: set[str] = set()
+    for cell in starter:
+        lines = [line.strip() for line in cell.source.split("\n") if _wording(line)]
+        if cell.kind == "code" or not lines:
+            continue
+        if name := _label(lines[0]):
+            prompts[name] = tuple(filter(None, (_LABEL.sub("", line).strip() for line in lines)))
+        elif not _PLACEHOLDER.search(cell.source):
+            # A student may well write a short line, or quote a formula, that the lab also has.
+            elsewhere.update(
+                _wording(line)
+                for line in lines
+                if line.startswith("#") or line == lines[0] or len(line.split()) >= 10
+            )
+    asked = {_wording(line) for lines in prompts.values() for line in lines}
+    code = frozenset(cell.source.strip() for cell in starter if cell.kind == "code")
+    return _LabText(prompts, frozenset(elsewhere - asked), code - {""})
+
+
+def _label(line: str) -> str | None:
+    found = _LABEL.match(line)
+    return found[1].replace("\\", "") if found else None
+
+
+def _wording(text: str) -> str:
+    """Letters and digits only, so that an editor's changes to the markup do not matter."""
+    return re.sub(r"[\W_]+", "", text).lower()
+
+
+def _cut(answer: str) -> str:
+    if len(answer) <= MAX_ANSWER:
+        return answer
+    return f"{answer[:MAX_ANSWER]}\n\n(Cut off after {MAX_ANSWER:,} characters.)"

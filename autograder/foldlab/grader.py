@@ -1,0 +1,180 @@
+"""Grades one notebook: finds its answers, runs them somewhere safe, and marks the evidence."""
+
+import re
+from collections.abc import Collection, Sequence
+from contextlib import AbstractContextManager, ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Protocol, Self
+
+from foldlab.checks import mistakes
+from foldlab.checks.loading import load_checks
+from foldlab.checks.marking import mark
+from foldlab.extract import read_notebook, written_answers
+from foldlab.extract.planning import Planner
+from foldlab.extract.program import Program
+from foldlab.extract.slicing import Moment
+from foldlab.extract.written import placed_plots
+from foldlab.lab import Lab
+from foldlab.results import CheckResult, NotebookResult, QuestionResult, Status
+from foldlab.sandbox.evidence import Answers, Reply, Request, SandboxError
+
+MAX_NOTES = 30
+_UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")
+
+
+class Session(Answers, Protocol):
+    @property
+    def notes(self) -> Sequence[str]:
+        """One for each statement that failed."""
+
+
+class Runner(Protocol):
+    """Somewhere to run a notebook's statements."""
+
+    def session(
+        self, program: Program, *, data: tuple[Path, ...]
+    ) -> AbstractContextManager[Session]: ...
+
+
+@dataclass(frozen=True)
+class _Marked:
+    result: QuestionResult
+    notes: tuple[str, ...]
+
+
+class Grader:
+    """Use it as a context manager, and for many notebooks: it keeps a sandbox warm."""
+
+    def __init__(
+        self,
+        lab: Lab,
+        *,
+        run_all: bool = False,
+        unconfined: bool = False,
+        hidden: bool = True,
+        runner: Runner | None = None,
+    ) -> None:
+        self.lab = lab
+        self._run_all, self._unconfined, self._runner = run_all, unconfined, runner
+        self._rubric = load_checks(lab.folder, hidden=hidden)
+        self._exits = ExitStack()
+
+    def __enter__(self) -> Self:
+        if self._runner is None:
+            from foldlab.sandbox.host import Sandbox  # here, because students do not have it
+
+            self._runner = self._exits.enter_context(Sandbox(unconfined=self._unconfined))
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self._exits.close()
+
+    def grade(self, data: bytes, only: Collection[str] | None = None) -> NotebookResult:
+        """Mark all of the questions, or `only` some. Raises Unreadable."""
+        notebook = read_notebook(data)
+        planner = Planner(notebook, self.lab, run_all=self._run_all)
+        questions = [q for q in self.lab.questions if only is None or q.name in only]
+        marked: dict[str, _Marked] = {}
+        for group in planner.groups(q.name for q in questions if q.kind != "written"):
+            marked |= self._mark(planner, group, Moment.DEFINITION)
+        marked = {name: self._best_reading(planner, first) for name, first in marked.items()}
+        right = {name for name, item in marked.items() if item.result.first_problem is None}
+        written = written_answers(notebook, self.lab)
+        results = (
+            marked[q.name].result
+            if q.name in marked
+            else QuestionResult(q.name, q.kind, q.points, answer=written.get(q.name, ""))
+            for q in questions
+        )
+        return NotebookResult(
+            self.lab.name,
+            tuple(replace(item, cause=None) if item.cause in right else item for item in results),
+            _limited([note for item in marked.values() for note in item.notes]),
+            placed_plots(notebook),
+        )
+
+    def _best_reading(self, planner: Planner, best: _Marked) -> _Marked:
+        """A name that is bound twice may have been reused, or corrected. Only marking can tell."""
+        name = best.result.name
+        tried = [planner.meanings(name, Moment.DEFINITION)] if best.result.first_problem else []
+        for moment in (Moment.CELL, Moment.END):
+            earned = best.result.earned
+            if best.result.first_problem is None or earned is None:
+                break
+            if (meanings := planner.meanings(name, moment)) not in tried:
+                tried.append(meanings)
+                other = self._mark(planner, [name], moment)[name]
+                if other.result.earned is None or other.result.earned > earned:
+                    best = other
+        return best
+
+    def _mark(
+        self, planner: Planner, names: list[str], moment: Moment, cautious: bool = False
+    ) -> dict[str, _Marked]:
+        assert self._runner is not None, "a Grader is used in a `with` block"
+        program = planner.program(names, moment, cautious=cautious)
+        failures: Sequence[str] = ()
+        results: tuple[QuestionResult, ...] = ()
+        try:
+            if program.answers.keys().isdisjoint(names):
+                raise SandboxError("there is nothing to run")  # and blank answers ask for nothing
+            with self._runner.session(program, data=self.lab.data) as session:
+                # A definition that fails leaves an earlier one standing, which must then run too.
+                if (
+                    cautious
+                    or not session.notes
+                    or planner.program(names, moment, cautious=True) == program
+                ):
+                    results = mark(self.lab, self._rubric, session, program.answers, names)
+                    failures = session.notes
+        except SandboxError as error:
+            results = mark(self.lab, self._rubric, _Unavailable(error), program.answers, names)
+        if not results:
+            return self._mark(planner, names, moment, cautious=True)
+        notes = (*program.notes, *failures)
+        return {
+            result.name: _Marked(_with_first_causes(result, planner, failures), notes)
+            for result in results
+        }
+
+
+@dataclass(frozen=True)
+class _Unavailable:
+    """Makes every check that asks for evidence a grader error, which withholds its points."""
+
+    error: SandboxError
+
+    def ask(self, request: Request) -> Reply:
+        raise self.error
+
+
+def _with_first_causes(
+    result: QuestionResult, planner: Planner, failures: Sequence[str]
+) -> QuestionResult:
+    """A name is undefined because the statement that defines it failed: say why that was."""
+
+    def explained(check: CheckResult) -> CheckResult:
+        if check.status != Status.STUDENT_ERROR:
+            return check
+        names = [result.name] if check.mistake == mistakes.UNDEFINED else []
+        causes: list[str] = []
+        names += _UNDEFINED.findall(check.message)
+        while names:
+            places = tuple(statement.place for statement in planner.definitions(names[0]))
+            found = [note for note in failures if note.startswith(places) and note not in causes]
+            causes += found[-1:]
+            names = _UNDEFINED.findall(found[-1]) if found else []
+        return (
+            replace(check, message=f"{check.message} First cause: {causes[-1]}")
+            if causes
+            else check
+        )
+
+    return replace(result, checks=tuple(map(explained, result.checks)))
+
+
+def _limited(notes: list[str]) -> tuple[str, ...]:
+    notes = list(dict.fromkeys(notes))
+    extra = len(notes) - MAX_NOTES
+    return (*notes[:MAX_NOTES], f"There are {extra} more notes.") if extra > 0 else tuple(notes)

@@ -1,0 +1,1 @@
+"""What `check()` and `submit()` do in a student's notebook."""
