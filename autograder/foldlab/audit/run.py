@@ -43,8 +43,11 @@ def audit_course(
     for name in names:
         with console.status(f"Grading the answers of {name}"):
             found = audit_lab(course, name, question, bank, keys, jobs)
-        print_lab(console, name, found)
+        if found:
+            print_lab(console, name, found)
         audits += found
+    if not audits:
+        raise UsageError(f"{bank or course.source}: there is no answer to grade")
     console.print(summary(audits), soft_wrap=True)
     return all(audit.passed for audit in audits)
 
@@ -59,8 +62,6 @@ def audit_lab(
 ) -> list[QuestionAudit]:
     lab = course.lab(name)
     answers = [a for a in course.bank(name, bank) if question in (None, a.question)]
-    if bank and not answers:
-        raise UsageError(f"{bank}: there is no answer to grade here")
     for answer in answers:
         if lab.question(answer.question).kind == "written":
             raise UsageError(f"{answer.question}.py: a written question has a guide, not a bank")

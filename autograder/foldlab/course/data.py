@@ -6,6 +6,7 @@ from pathlib import Path
 
 from foldlab.course.settings import LabSettings
 from foldlab.course.text import files_under
+from foldlab.errors import UsageError
 
 
 @dataclass(frozen=True)
@@ -18,4 +19,12 @@ class LabData:
 
 
 def find_data(root: Path, lab: str, settings: LabSettings) -> LabData:
-    return LabData(files=tuple(files_under(root / "source" / lab / "data")))
+    return LabData(files=_own_files(root / "source" / lab / "data"))
+
+
+def _own_files(folder: Path) -> tuple[Path, ...]:
+    files = tuple(files_under(folder))
+    for path in files:
+        if path.parent != folder:
+            raise UsageError(f"{path.parent}: a lab's data/ takes files, but no folders")
+    return files
