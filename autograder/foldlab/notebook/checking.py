@@ -1,0 +1,57 @@
+"""`check()`: the public checks on one answer, in the notebook's own process."""
+
+from dataclasses import replace
+from difflib import get_close_matches
+
+from foldlab.checks.loading import load_checks
+from foldlab.checks.marking import mark
+from foldlab.errors import UsageError
+from foldlab.extract.starter import read_starter
+from foldlab.feedback import question_html, question_text
+from foldlab.lab import Lab, Question
+from foldlab.notebook.display import Shown, paragraph
+from foldlab.notebook.handout import find_handout, load_handout
+from foldlab.notebook.kernel import Kernel
+
+
+def check_answer(asked: object) -> Shown:
+    lab, kernel = load_handout(find_handout()), Kernel.current()
+    question = _question(asked, lab)
+    name = question.name
+    if question.kind == "written":
+        return paragraph(f"A person marks `{name}`. `submit()` shows whether your answer is found.")
+    value = kernel.namespace.get(name)
+    if name in read_starter(lab.starter).functions and not (value is None or callable(value)):
+        return paragraph(
+            f"`{name}` is now a value ({type(value).__name__}), and no longer a function. "
+            "Give that value another name, then run the function's cell again."
+        )
+    rubric = load_checks(lab.folder, hidden=False)
+    (result,) = mark(lab, rubric, kernel, kernel.answers(lab), only={name})
+    if not result.attempted:
+        why = _why_blank(name, lab, kernel)
+        result = replace(result, checks=tuple(replace(c, message=why) for c in result.checks))
+    return Shown(
+        question_text(result, question.hidden_points), question_html(result, question.hidden_points)
+    )
+
+
+def _question(asked: object, lab: Lab) -> Question:
+    names = [question.name for question in lab.questions]
+    name = asked.strip() if isinstance(asked, str) else getattr(asked, "__name__", "")
+    if name in names:
+        return lab.question(name)
+    if close := get_close_matches(str(name).lower(), names, n=1):
+        raise UsageError(f'There is no question `{name}`. Did you mean `check("{close[0]}")`?')
+    listed = ", ".join(f"`{name}`" for name in names)
+    raise UsageError(f"`check` takes a question's name, in quotes. This lab has {listed}.")
+
+
+def _why_blank(name: str, lab: Lab, kernel: Kernel) -> str:
+    given = read_starter(lab.starter).first
+    own = [other for other in kernel.namespace if other not in given]
+    if close := get_close_matches(name, own, n=1, cutoff=0.85):
+        return f"You have defined `{close[0]}`, but the grader looks for `{name}`."
+    if name not in kernel.namespace:
+        return f"`{name}` is not defined yet. Run the cell that defines it."
+    return f"`{name}` is still the starter code. Write your answer, run its cell, then check again."
