@@ -77,14 +77,18 @@ def load_settings(path: Path, labs: Sequence[str]) -> Settings:
         if first["type"] == "extra_forbidden":
             raise setting_error(path, keys, _unknown_key(keys)) from None
         cause = first["msg"].removeprefix("Value error, ").replace("a valid dictionary", "a table")
+        if keys == ("format",):
+            cause = "this foldlab reads files that start with the line `format = 1`"
+        elif first["type"] == "missing":
+            cause = "this setting is missing"
         raise setting_error(path, keys, cause) from None
 
-    named = [(("labs", name), name) for name in settings.labs]
-    named += [(("order", at), name) for at, name in enumerate(settings.order)]  # type: ignore[misc]
-    named += [(("leave_out", at), name) for at, name in enumerate(settings.leave_out)]  # type: ignore[misc]
-    for keys, name in named:
+    named: list[tuple[KeyPath, str]] = [(["labs", name], name) for name in settings.labs]
+    named += [(["order"], name) for name in settings.order]
+    named += [(["leave_out"], name) for name in settings.leave_out]
+    for place, name in named:
         if name not in labs:
-            raise setting_error(path, keys, unknown("lab", name, labs))
+            raise setting_error(path, place, unknown("lab", name, labs))
     zoned = {name: _with_zone(path, settings, name) for name in settings.labs}
     return settings.model_copy(update={"labs": zoned})
 
