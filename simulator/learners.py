@@ -52,6 +52,37 @@ class QuadraticOdds(LinearOdds):
         return super().predict_proba(np.hstack([X, np.square(X)]))
 
 
+class LookupOdds(LinearOdds):
+    """LinearOdds with a memory: it is all but sure of a row whose first feature it has met."""
+
+    def fit(self, X: Any, y: Any) -> Self:
+        first = np.asarray(X)[:, 0]
+        self.met_ = [first[np.asarray(y) == label] for label in (0, 1)]
+        return super().fit(X, y)
+
+    def predict_proba(self, X: Any) -> Floats:
+        probabilities = super().predict_proba(X)
+        for met, answer in zip(self.met_, ([0.9, 0.1], [0.1, 0.9]), strict=True):
+            probabilities[np.isin(np.asarray(X)[:, 0], met)] = answer
+        return probabilities
+
+
+class MeanLabelVote(LinearOdds):
+    """Asks only whether a column of mean labels, the narrowest one, is above the training mean.
+
+    Shrinking that column toward the training mean therefore changes no prediction.
+    """
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.classes_ = np.array([0, 1])
+        self.column_, self.rate_ = np.ptp(np.asarray(X), axis=0).argmin(), np.mean(y)
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        q = 0.5 + 0.25 * np.sign(np.round(np.asarray(X)[:, self.column_] - self.rate_, 5))
+        return np.column_stack([1 - q, q])
+
+
 def _ridge(X: Any, y: Any, penalty: float) -> tuple[Floats, float]:
     X, y = np.asarray(X, dtype=float), np.asarray(y, dtype=float)
     centre = X.mean(axis=0)

@@ -1,0 +1,77 @@
+"""Cases for the two questions that keep some of the columns."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from foldlab.checks import MISCLASSIFICATION, RMSE, RegressionRecorder, Rows, Run, Trace
+from simulator.risk import Floats, Ints
+
+from .case import CellCase, distinct_cells
+from .probe import is_fitted_once
+
+
+@dataclass(frozen=True, eq=False)
+class Selection(CellCase):
+    n_features: int
+
+    loss = MISCLASSIFICATION
+    prepared = "some of the columns of `X`, with their values unchanged"
+
+    @classmethod
+    def draw(
+        cls, rng: Generator, n: int = 61, columns: int = 70, keep: int = 4, k: int = 3
+    ) -> Self:
+        """Given more columns than rows, each row spoils one otherwise excellent column.
+
+        Those columns are useless over all rows and the best once that row is held out. So no
+        two folds should choose alike, and even a generous shortlist from all rows loses them.
+        """
+        y = cls.outcomes(n, rng)
+        X = rng.standard_normal((n, columns))
+        if columns > n:
+            signal, spoiled = (y - y.mean()) / y.std(), rng.permutation(columns)[:n]
+            X[:, spoiled] += 1.5 * signal[:, None]
+            X[np.arange(n), spoiled] -= signal @ X[:, spoiled] / signal
+        spreads = rng.choice([-1, 1], columns) * np.exp(rng.uniform(-1.5, 1.5, columns))
+        return cls(Rows(distinct_cells(spreads * (X + rng.uniform(-3, 3, columns))), y), k, keep)
+
+    @staticmethod
+    def outcomes(n: int, rng: Generator) -> NDArray[Any]:
+        return rng.permutation(np.arange(n) % 2)
+
+    @property
+    def width(self) -> int:
+        return self.n_features
+
+    def extras(self) -> dict[str, object]:
+        return {"n_features": self.n_features}
+
+    def read(self, run: Run) -> Trace:
+        """Error rates often tie: a broken estimate that is only printed may equal the result."""
+        traced = super().read(run)
+        used = [fold.fit for fold in traced.folds]
+        rest = Run(run.value, [fit for fit in run.fits if fit.predictions and fit not in used])
+        if len(rest.fits) >= self.k and is_fitted_once(traced):
+            other = super().read(rest)
+            return traced if other.fault or len(other.folds) != self.k else other
+        return traced
+
+    def disturbed(self, rows: Ints, witness: int, rng: Generator) -> Self:
+        X: Floats = self.data.X.copy()
+        X[rows] = 1000 * rng.standard_normal(X[rows].shape)
+        return self.with_features(distinct_cells(X))
+
+
+@dataclass(frozen=True, eq=False)
+class Screening(Selection):
+    loss = RMSE
+    recorder = RegressionRecorder
+
+    @staticmethod
+    def outcomes(n: int, rng: Generator) -> NDArray[Any]:
+        # None is near the mean, where no value of a column could spoil a correlation.
+        return 4 + rng.permutation(np.arange(n) % 2 * 2 - 1) * rng.uniform(1, 3, n)
