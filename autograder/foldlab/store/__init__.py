@@ -1,7 +1,23 @@
 """The results folder: one JSON file per student, and the plots that they saved."""
 
-from foldlab.store.cells import csv_text
-from foldlab.store.files import write_file
+from foldlab.store.cells import cell_text, csv_text, number_text
+from foldlab.store.codec import encode
+from foldlab.store.files import replacing, write_file
+from foldlab.store.folder import Store, is_output_folder, open_store, split_plots
 from foldlab.store.record import Digests, Record, StoredPlot
 
-__all__ = ["Digests", "Record", "StoredPlot", "csv_text", "write_file"]
+__all__ = [
+    "Digests",
+    "Record",
+    "Store",
+    "StoredPlot",
+    "cell_text",
+    "csv_text",
+    "encode",
+    "is_output_folder",
+    "number_text",
+    "open_store",
+    "replacing",
+    "split_plots",
+    "write_file",
+]

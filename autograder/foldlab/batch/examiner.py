@@ -1,0 +1,74 @@
+"""One worker's whole job: choose the notebook, grade it and render its page."""
+
+from collections.abc import Generator, Iterable
+from contextlib import ExitStack, closing
+from dataclasses import replace
+
+from threadpoolctl import threadpool_limits
+
+from foldlab.batch.job import Batch, Job, Outcome, failed
+from foldlab.errors import UsageError
+from foldlab.extract import Unreadable
+from foldlab.grader import Grader
+from foldlab.intake.choice import choose_notebook
+from foldlab.store import Record, split_plots
+
+_MANY_RIVALS = 2
+_LONGEST_CAUSE = 300
+
+
+class Examiner:
+    """Keeps one grader warm from the first notebook on."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+        self._exits = ExitStack()
+        self._grader: Grader | None = None
+
+    def close(self) -> None:
+        self._grader = None
+        self._exits.close()
+
+    def examine(self, job: Job) -> Outcome:
+        try:
+            record, plots = self._grade(job)
+            return Outcome(record, plots, self._batch.desk.page(record, job.entries))
+        except UsageError:
+            raise
+        except Exception as error:  # a fault of ours on one notebook must not stop the class
+            self.close()
+            return failed(job.record, f"{type(error).__name__}: {error}"[:_LONGEST_CAUSE])
+
+    def _grade(self, job: Job) -> tuple[Record, dict[str, bytes]]:
+        choice = choose_notebook(job.uploads, self._batch.desk.lab, self._batch.labs)
+        if choice.upload is None or choice.upload.data is None:
+            return replace(job.record, problem=choice.problem), {}
+        record = replace(
+            job.record,
+            file=choice.upload.label,
+            submitted=choice.upload.submitted,
+            notes=(*job.record.notes, *choice.notes),
+        )
+        if choice.rivals >= _MANY_RIVALS and not record.lms:
+            advice = "If they are several students', give that folder or zip as a path of its own"
+            doubt = f"Several notebooks have answers. {advice}; if not, remove the spare ones."
+            record = replace(record, doubt=doubt)
+        try:
+            result = self._warm_grader().grade(choice.upload.data)
+        except Unreadable as error:
+            return replace(record, problem=f"{record.file}: {error}"), {}
+        references, plots = split_plots(result.plots)
+        return replace(record, result=replace(result, plots=()), plots=references), plots
+
+    def _warm_grader(self) -> Grader:
+        if self._grader is None:
+            batch = self._batch
+            grader = Grader(batch.desk.lab, run_all=batch.run_all, unconfined=batch.unconfined)
+            self._exits.enter_context(threadpool_limits(1))
+            self._grader = self._exits.enter_context(grader)
+        return self._grader
+
+
+def examine_here(batch: Batch, jobs: Iterable[Job]) -> Generator[Outcome, None, None]:
+    with closing(Examiner(batch)) as examiner:
+        yield from map(examiner.examine, jobs)

@@ -1,0 +1,39 @@
+"""What goes to a worker, and what comes back."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from foldlab.batch.pages import Desk
+from foldlab.intake import Upload
+from foldlab.lab import Lab
+from foldlab.marks import Entry
+from foldlab.store import Record
+
+
+@dataclass(frozen=True)
+class Batch:
+    """What all jobs share. A worker gets it once."""
+
+    desk: Desk
+    labs: tuple[Lab, ...]  # all of the course's, to name the one that was handed in by mistake
+    run_all: bool
+    unconfined: bool
+
+
+@dataclass(frozen=True)
+class Job:
+    record: Record  # whose it is; the worker fills in the rest
+    uploads: tuple[Upload, ...]
+    entries: tuple[Entry, ...]
+
+
+@dataclass(frozen=True)
+class Outcome:
+    record: Record
+    plots: Mapping[str, bytes]
+    page: str | None  # None leaves the page to the main process
+
+
+def failed(record: Record, cause: str) -> Outcome:
+    """Our fault: the points are withheld, and the next run tries again."""
+    return Outcome(replace(record, problem=cause, grader_failed=True), {}, None)

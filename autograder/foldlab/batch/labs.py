@@ -1,0 +1,75 @@
+"""Which lab a folder holds. Reading a lab imports its checks, so a rerun recalls it instead."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from foldlab.course import Course
+from foldlab.course.digest import fingerprint
+from foldlab.errors import UsageError
+from foldlab.intake import Attempt, Submission, latest_submissions
+from foldlab.lab import Lab
+from foldlab.store import Store
+
+
+@dataclass(frozen=True)
+class _Remembered:
+    digest: str
+    lab: Lab
+
+
+def choose_lab(store: Store, course: Course, given: str | None, attempts: Sequence[Attempt]) -> str:
+    held = next((record.lab for record in store.records.values() if record.result), None)
+    if held and given and held != given:
+        raise UsageError(f"{store.out}: holds the lab {held}; give {given} a folder of its own")
+    names = course.select(given or held)
+    if len(names) == 1:
+        return names[0]
+    ranked = _votes(latest_submissions(attempts, None), course)
+    if len(ranked) > 1 and ranked[0][1] == ranked[1][1]:
+        both = f"{ranked[0][0]} and {ranked[1][0]}"
+        raise UsageError(f"the submissions are evenly of the labs {both}; choose one with --lab")
+    if ranked:
+        return ranked[0][0]
+    if store.records:
+        return next(iter(store.records.values())).lab
+    raise UsageError(f"no submission is one of the labs {', '.join(names)}; name one with --lab")
+
+
+def refuse_other_lab(store: Store, course: Course, lab: str, new: Sequence[Submission]) -> None:
+    """Next week's download, graded into this week's folder, would replace every result."""
+    ranked = _votes(new, course)
+    if ranked and ranked[0][1] > max(1, dict(ranked).get(lab, 0)):
+        raise UsageError(
+            f"{store.out}: holds the lab {lab}, but the new submissions are of {ranked[0][0]}; "
+            f"give another --out, or --lab {lab} to list them as the wrong lab"
+        )
+
+
+def lab_for_reports(store: Store, course: Course, name: str, checks: str) -> Lab:
+    """The lab without its key and its notebook, which reports do not need."""
+    digest = fingerprint([checks, course.lab_settings(name).title, course.root])
+    remembered = store.recall("lab", _Remembered)
+    if remembered is None or remembered.digest != digest:
+        remembered = _Remembered(digest, replace(course.lab(name), key="", starter=()))
+        store.remember("lab", remembered)
+    return remembered.lab
+
+
+def readable_labs(course: Course) -> tuple[Lab, ...]:
+    """A lab that is still being written must not stop another from being graded."""
+    labs = []
+    for name in course.lab_names:
+        with suppress(UsageError):
+            labs.append(course.lab(name))
+    return tuple(labs)
+
+
+def _votes(submissions: Sequence[Submission], course: Course) -> list[tuple[str, int]]:
+    from foldlab.intake.choice import count_labs  # here, because a rerun parses no notebook
+
+    votes = count_labs(submissions, readable_labs(course)).most_common()
+    if not votes:
+        for name in course.lab_names:
+            course.lab(name)  # theirs may be one that cannot be read, and this says why
+    return votes

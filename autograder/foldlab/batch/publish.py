@@ -1,0 +1,57 @@
+"""Everything that is derived from the store and the marks sheet: pages, sheets and zips."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from foldlab.batch import terminal
+from foldlab.batch.changes import record_changes
+from foldlab.batch.pages import Desk
+from foldlab.gradebook import LmsSheet, earlier_upload_files, write_grades_csv, write_upload_files
+from foldlab.marks import SHEET, Grade, extend_sheet, read_sheet
+from foldlab.reports import write_class_pages
+from foldlab.store import Store, write_file
+
+
+def publish(
+    store: Store, desk: Desk, lms_sheet: LmsSheet | None, notices: Sequence[str], graded: int
+) -> list[Grade]:
+    out, lab = store.out, desk.lab
+    sheet = read_sheet(store, lab)  # now, because someone may have saved it during the run
+    grades = [desk.grade(store.records[each], sheet.of(each)) for each in sorted(store.records)]
+    notices = [*notices, *sheet.notices, *_without_a_time(desk, grades)]
+    try:
+        extend_sheet(sheet, lab, desk.policy, grades)
+    except PermissionError:  # Excel on Windows locks what it has open
+        notices.append(f"Rows could not be added to {SHEET}: close it, and run this again.")
+
+    for student, record in store.records.items():
+        if not desk.is_current(out / record.feedback_path, record, sheet.of(student)):
+            write_file(out / record.feedback_path, desk.page(record, sheet.of(student)))
+    write_grades_csv(out, lab, grades, desk.policy.applies)
+    uploads: Sequence[Path] = ()
+    if lms_sheet:
+        files = write_upload_files(out, lms_sheet, grades)
+        uploads = files.paths
+        notices += [f"{why} ({len(who)}): {'; '.join(who)}." for why, who in files.lists.items()]
+    else:
+        advice = "is from an earlier run; give --gradebook to bring it up to date."
+        notices += [f"{path.name} {advice}" for path in earlier_upload_files(out)]
+    write_class_pages(out, lab, grades, notices)
+    changes = record_changes(store, grades)
+
+    terminal.say_summary(lab, grades, graded)
+    terminal.say_changes(changes)
+    terminal.say_notices(notices)
+    terminal.say_files(out, uploads)
+    return grades
+
+
+def _without_a_time(desk: Desk, grades: Sequence[Grade]) -> list[str]:
+    undated = sum(
+        grade.submitted is None and grade.record.lms != "canvas" and not grade.late_days
+        for grade in grades
+    )
+    if not (desk.policy.applies and undated):
+        return []
+    advice = f"for one that was late, add a `late` row to {SHEET}"
+    return [f"Submissions that carry no time ({undated}) count as on time; {advice}."]

@@ -1,0 +1,153 @@
+"""`foldlab grade`: find what has changed, grade that, then bring every report up to date."""
+
+import errno
+import os
+from collections.abc import Generator, Iterable, Sequence
+from contextlib import closing
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from foldlab.batch import terminal
+from foldlab.batch.job import Batch, Job, Outcome
+from foldlab.batch.labs import choose_lab, lab_for_reports, readable_labs, refuse_other_lab
+from foldlab.batch.pages import Desk
+from foldlab.batch.pending import Comparison, Pending, compare
+from foldlab.batch.pool import examine_in_pool
+from foldlab.batch.publish import publish
+from foldlab.course import Course
+from foldlab.errors import UsageError
+from foldlab.gradebook import read_lms_sheet, refuse_mismatch
+from foldlab.intake import Download, latest_submissions, open_download, read_uploads
+from foldlab.marks import Grade, LatePolicy, Sheet, read_sheet
+from foldlab.store import Digests, Store, is_output_folder, open_store, write_file
+
+_RESUME = "what is finished is kept, and the same command goes on from there"
+
+
+@dataclass(frozen=True)
+class _Options:
+    lab: str | None
+    jobs: int | None
+    run_all: bool
+    gradebook: Path | None
+    scheduler: str | None
+    unconfined: bool
+
+
+def grade(
+    paths: Sequence[Path],
+    out: Path,
+    course: Course,
+    lab: str | None = None,
+    jobs: int | None = None,
+    run_all: bool = False,
+    gradebook: Path | None = None,
+    scheduler: str | None = None,
+    unconfined: bool = False,
+) -> list[Grade]:
+    """The grades of everyone in `out`, from this run and from earlier ones."""
+    options = _Options(lab, jobs, run_all, gradebook, scheduler, unconfined)
+    course.select(lab)
+    target = out.resolve()
+    if any(path.resolve() == target for path in paths):
+        raise UsageError(f"{out}: holds the submissions; give --out a folder of its own")
+
+    def is_ours(path: Path) -> bool:
+        return path == target or is_output_folder(path)
+
+    try:
+        with open_download(paths, is_ours) as download:
+            if not download.attempts:
+                raise UsageError(f"{', '.join(map(str, paths))}: found no submissions")
+            with open_store(out) as store:
+                return _run(download, store, course, options)
+    except KeyboardInterrupt:
+        terminal.say(f"Stopped: {_RESUME}.")
+        raise
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise UsageError(f"{error.filename or out}: {error.strerror}; {_RESUME}") from error
+
+
+def _run(download: Download, store: Store, course: Course, options: _Options) -> list[Grade]:
+    name = choose_lab(store, course, options.lab, download.attempts)
+    checks, settings = course.digest(name), course.lab_settings(name)
+    policy = LatePolicy(settings.deadline, settings.late_penalty_per_day)
+    desk = Desk(lab_for_reports(store, course, name, checks), checks, policy)
+    submissions = latest_submissions(download.attempts, name)
+
+    # Every mistake that can be found now is reported now, not after the grading.
+    lms_sheet = None
+    if options.gradebook:
+        lms_sheet = read_lms_sheet(options.gradebook, desk.lab, course.lab_names)
+        refuse_mismatch(lms_sheet, store.out, (each.lms for each in download.attempts))
+    sheet = read_sheet(store, desk.lab, (submission.student for submission in submissions))
+    now = Digests(checks=checks, options="run-all" if options.run_all else "")
+    comparison = compare(store, submissions, name, now)
+    new = [each.submission for each in comparison.pending if each.is_new]
+    if store.records and options.lab is None and len(new) > max(1, len(submissions) // 2):
+        refuse_other_lab(store, course, name, new)
+
+    if comparison.pending:
+        whole = replace(desk, lab=course.lab(name))
+        batch = Batch(whole, readable_labs(course), options.run_all, options.unconfined)
+        _grade_pending(store, batch, comparison.pending, sheet, options)
+    notices = _notices(download, store, comparison)
+    return publish(store, desk, lms_sheet, notices, len(comparison.pending))
+
+
+def _grade_pending(
+    store: Store, batch: Batch, pending: Sequence[Pending], sheet: Sheet, options: _Options
+) -> None:
+    jobs = (
+        Job(each.record, read_uploads(each.submission), sheet.of(each.record.student))
+        for each in pending
+    )
+    outcomes = _examine(batch, jobs, len(pending), options)
+    with closing(outcomes), terminal.progress_bar(len(pending)) as advance:
+        for outcome in outcomes:
+            store.save(outcome.record, outcome.plots)
+            if outcome.page:
+                write_file(store.out / outcome.record.feedback_path, outcome.page)
+            advance()
+    store.drop_unused_plots()
+
+
+def _examine(
+    batch: Batch, jobs: Iterable[Job], count: int, options: _Options
+) -> Generator[Outcome, None, None]:
+    # These two are imported here, because a rerun needs neither Dask nor the scientific stack.
+    if options.scheduler:
+        try:
+            from foldlab.batch.cluster import examine_on_cluster
+        except ModuleNotFoundError as error:
+            raise UsageError("--scheduler needs Dask: pip install 'foldlab[cluster]'") from error
+        return examine_on_cluster(batch, jobs, options.scheduler)
+    size = min(count, options.jobs or _cores())
+    if size > 1:
+        return examine_in_pool(batch, jobs, size)
+    from foldlab.batch.examiner import examine_here
+
+    return examine_here(batch, jobs)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _notices(download: Download, store: Store, comparison: Comparison) -> list[str]:
+    notices = [
+        f"{record.student}: kept {record.file or 'the stored result'}, which is later than the "
+        f"attempt given now. To take that one, delete results/{record.stem}.json."
+        for record in comparison.superseded
+    ]
+    stems = {record.stem for record in store.records.values()}
+    notices += [
+        f"results/{path.name} is damaged: grade that submission again, or delete the file."
+        for path in store.damaged
+        if path.stem not in stems
+    ]
+    if download.skipped:
+        terminal.say(f"Skipped, as no student's: {', '.join(download.skipped[:10])}.")
+    return notices

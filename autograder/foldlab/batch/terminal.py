@@ -1,0 +1,83 @@
+"""What `foldlab grade` prints."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from statistics import fmean, median
+
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress
+
+from foldlab.batch.changes import CHANGES, Change, points_text
+from foldlab.feedback.words import count
+from foldlab.intake.files import printable
+from foldlab.lab import Lab
+from foldlab.marks import SHEET, Grade
+
+_MOST_LINES = 12
+_LONGEST_NOTICE = 600
+
+
+def say(line: str) -> None:
+    """Names and reasons come from students, so control characters are spelled out."""
+    console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+    console.print(printable(line).encode(console.encoding, "replace").decode(console.encoding))
+
+
+@contextmanager
+def progress_bar(total: int) -> Iterator[Callable[[], None]]:
+    console = Console(stderr=True)
+    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+    hidden = not console.is_terminal
+    with Progress(*columns, console=console, refresh_per_second=2, disable=hidden) as progress:
+        task = progress.add_task("Grading", total=total)
+        yield lambda: progress.advance(task)
+
+
+def say_summary(lab: Lab, grades: Sequence[Grade], graded: int) -> None:
+    unchanged = len(grades) - graded
+    say(f"{lab.name}: {count(len(grades), 'student')}, {graded} graded now, {unchanged} unchanged.")
+    if totals := [grade.total for grade in grades if grade.total is not None]:
+        middle = f"mean {fmean(totals):.1f}, median {median(totals):.1f}"
+        say(f"Out of {lab.points:g}: {middle}, from {min(totals):.1f} to {max(totals):.1f}.")
+    statuses = Counter(grade.status for grade in grades)
+    say(
+        f"Status: {', '.join(f'{number} {status}' for status, number in sorted(statuses.items()))}."
+    )
+    reasons = [f"{grade.record.student}: {reason}" for grade in grades for reason in grade.review]
+    _say_list("Needs a person", reasons, "class.html")
+    if unmarked := sum(len(grade.unmarked) for grade in grades):
+        waiting = count(unmarked, "written answer")
+        say(f"To mark: {waiting}. Read them in marking/, fill in {SHEET}, and run this again.")
+
+
+def say_changes(changes: Sequence[Change]) -> None:
+    lines = [
+        f"{each.student}: {points_text(each.before)} -> {points_text(each.after)}, as {each.why}"
+        + (f" ({each.questions})" if each.questions else "")
+        for each in changes
+    ]
+    _say_list("Scores that moved", lines, CHANGES)
+
+
+def say_notices(notices: Sequence[str]) -> None:
+    for notice in notices:
+        is_long = len(notice) > _LONGEST_NOTICE
+        say(f"{notice[:_LONGEST_NOTICE]}... (all in class.html)" if is_long else notice)
+
+
+def say_files(out: Path, uploads: Sequence[Path]) -> None:
+    say(f"Start at {out / 'class.html'}")
+    say(f"Grades:  {out / 'grades.csv'}")
+    for path in uploads:
+        say(f"Upload:  {path}")
+
+
+def _say_list(heading: str, lines: Sequence[str], complete_in: str) -> None:
+    if lines:
+        say(f"{heading} ({len(lines)}):")
+    for line in lines[:_MOST_LINES]:
+        say(f"  {line}")
+    if len(lines) > _MOST_LINES:
+        say(f"  and {len(lines) - _MOST_LINES} more, in {complete_in}")

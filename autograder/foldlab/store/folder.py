@@ -1,0 +1,98 @@
+"""The output folder: its lock, and what is kept under results/."""
+
+import base64
+import hashlib
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TypeVar
+
+from filelock import FileLock, Timeout
+
+from foldlab.errors import UsageError
+from foldlab.results import SavedPlot
+from foldlab.store.codec import encode, load
+from foldlab.store.files import write_file
+from foldlab.store.record import Record, StoredPlot
+
+T = TypeVar("T")
+
+_MEMOS = "results/run"
+_PLOTS = "results/plots"
+_LONGEST_STEM = 50  # letters, of up to four bytes each
+_WINDOWS_DEVICE = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+class Store:
+    def __init__(self, out: Path) -> None:
+        self.out = out
+        self.records: dict[str, Record] = {}
+        self.damaged: list[Path] = []
+        self._stems: set[str] = set()
+        for path in sorted(out.glob("results/[!.]*.json")):
+            record = load(Record, path)
+            if record and record.stem == path.stem:
+                self.records[record.student] = record
+                self._stems.add(record.stem.casefold())
+            else:
+                self.damaged.append(path)
+
+    def claim_stem(self, student: str) -> str:
+        """A file name for this student that is nobody else's, even where case is ignored."""
+        if student in self.records:
+            return self.records[student].stem
+        stem = re.sub(r"[^\w .,@+()'-]|^[ .-]|[ .]$", "_", student)[:_LONGEST_STEM]
+        if stem != student or stem.casefold() in self._stems or _WINDOWS_DEVICE.fullmatch(stem):
+            stem = f"{stem.replace('.', '_')}~{hashlib.sha256(student.encode()).hexdigest()[:10]}"
+        self._stems.add(stem.casefold())
+        return stem
+
+    def save(self, record: Record, plots: Mapping[str, bytes]) -> None:
+        """The record goes last: once it is there, so is everything that it refers to."""
+        for path, picture in plots.items():
+            if not (self.out / path).exists():
+                write_file(self.out / path, picture)
+        write_file(self.out / "results" / f"{record.stem}.json", encode(record))
+        self.records[record.student] = record
+
+    def drop_unused_plots(self) -> None:
+        used = {plot.path for record in self.records.values() for plot in record.plots}
+        for path in self.out.glob(f"{_PLOTS}/*"):
+            if f"{_PLOTS}/{path.name}" not in used:
+                path.unlink()
+
+    def recall(self, name: str, kind: type[T]) -> T | None:
+        """What an earlier run noted for the next one."""
+        return load(kind, self.out / _MEMOS / f"{name}.json")
+
+    def remember(self, name: str, memo: object) -> None:
+        write_file(self.out / _MEMOS / f"{name}.json", encode(memo))
+
+
+@contextmanager
+def open_store(out: Path) -> Iterator[Store]:
+    """The operating system holds the lock, so it ends with the process, however that ends."""
+    out.mkdir(parents=True, exist_ok=True)
+    try:
+        lock = FileLock(out / ".lock").acquire(blocking=False)
+    except Timeout:
+        raise UsageError(f"{out}: another `foldlab grade` is using this folder") from None
+    with lock:
+        yield Store(out)
+
+
+def is_output_folder(folder: Path) -> bool:
+    return (folder / _MEMOS).is_dir()
+
+
+def split_plots(plots: Iterable[SavedPlot]) -> tuple[tuple[StoredPlot, ...], dict[str, bytes]]:
+    """References, and the pictures by path. A picture that a whole class shares is kept once."""
+    references, pictures = [], {}
+    for plot in plots:
+        picture = base64.b64decode(plot.base64)
+        extension = plot.media_type.removeprefix("image/")
+        path = f"{_PLOTS}/{hashlib.sha256(picture).hexdigest()[:32]}.{extension}"
+        references.append(StoredPlot(plot.cell, path, plot.before))
+        pictures[path] = picture
+    return tuple(references), pictures
