@@ -4,12 +4,13 @@ The learners are chosen so that every right repair trains models of the same tru
 """
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Generic, TypeVar
 
 import numpy as np
 from numpy.random import Generator
+from scipy.stats import chi2
 
 from foldlab.checks import Rows, Target
 from simulator import categories, files, noise, units
@@ -64,7 +65,10 @@ class World(Generic[C]):
 def target(world: World[Any]) -> Target:
     rng = np.random.default_rng(154)
     pilot = [world.repaired(world.draw(rng), rng) for _ in range(PILOT_DATASETS)]
-    return Target.simulated(*np.transpose(pilot))
+    found = Target.simulated(*np.transpose(pilot))
+    # So small a pilot can understate the spread: take the top of its 95% confidence interval.
+    freedom = PILOT_DATASETS - 1
+    return replace(found, spread=found.spread * float(np.sqrt(freedom / chi2.ppf(0.025, freedom))))
 
 
 @cache
@@ -117,13 +121,13 @@ def _districts(rng: Generator) -> Encoding:
 
 WORLDS: Mapping[str, World[Any]] = {
     "selection_cv_error": World(
-        lambda rng: Selection(Rows(*noise.simulate_labels(210, 300, rng)), K, 30),
+        lambda rng: Selection(Rows(*noise.simulate_labels(210, 500, rng)), K, 20),
         LinearOdds,
         lambda *_: noise.TRUE_ERROR_RATE,
         _strongest,
     ),
     "screening_cv_rmse": World(
-        lambda rng: Screening(Rows(*noise.simulate_response(210, 300, rng)), K, 30),
+        lambda rng: Screening(Rows(*noise.simulate_response(210, 500, rng)), K, 15),
         LeastSquares,
         lambda model, case, _: noise.true_rmse(model, case.n_features),
         _strongest,

@@ -77,7 +77,7 @@ class StepCase(Case):
     @property
     def width(self) -> int:
         """How many columns the model should get."""
-        return self.data.X.shape[1]
+        return len(self.data.X.T)
 
     def read(self, run: Run) -> Trace:
         try:

@@ -74,4 +74,5 @@ class Screening(Selection):
     @staticmethod
     def outcomes(n: int, rng: Generator) -> NDArray[Any]:
         # None is near the mean, where no value of a column could spoil a correlation.
-        return 4 + rng.permutation(np.arange(n) % 2 * 2 - 1) * rng.uniform(1, 3, n)
+        sides = rng.permutation(np.arange(n) % 2 * 2 - 1)
+        return np.asarray(4 + sides * rng.uniform(1, 3, n))

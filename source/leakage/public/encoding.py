@@ -25,7 +25,7 @@ class Encoding(CellCase):
 
         Let n be prime: the mean label of all rows is then that of no smaller set of them.
         """
-        pure = [[label] * size for size in (1, 1, 2, 2, 2, 2, 2, 10) for label in (0, 1)]
+        pure = [np.full(size, label) for size in (1, 1, 2, 2, 2, 2, 2, 10) for label in (0, 1)]
         rest = (np.arange(n - sum(map(len, pure))) % 4 == 0).astype(int)
         groups = [*pure, *np.array_split(rest, len(rest) // 6)]
         codes = rng.choice(3000, len(groups), replace=False)
@@ -36,7 +36,7 @@ class Encoding(CellCase):
 
     @property
     def width(self) -> int:
-        return self.data.X.shape[1] + 1
+        return super().width + 1
 
     def extras(self) -> dict[str, object]:
         return {"category": self.category}

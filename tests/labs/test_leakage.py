@@ -1,0 +1,165 @@
+"""The lesson's claims, the bands around the true risks, and the rubric under other keys."""
+
+import ast
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy.stats import norm
+
+from foldlab.checks.loading import load_checks
+from foldlab.checks.marking import mark
+from foldlab.course import find_course
+from foldlab.results import EstimatePlot, RowDiagram
+from foldlab.sandbox.calls import answer
+from simulator import categories, files, noise, units
+
+pytestmark = pytest.mark.slow
+
+TOPICS = {
+    "selection": "selection_cv_error",
+    "screening": "screening_cv_rmse",
+    "scaling": "scaling_cv_error",
+    "encoding": "encoding_cv_error",
+    "duplicates": "duplicates_cv_error",
+    "sorted": "sorted_cv_error",
+}
+
+
+@pytest.fixture(scope="module")
+def course():
+    return find_course(Path(__file__).parents[2])
+
+
+@pytest.fixture(scope="module")
+def lesson(course):
+    """The solved notebook's imports, functions and models, without its experiments."""
+    namespace = {}
+    for cell in course.notebook("leakage", solved=True).cells:
+        for node in ast.parse(cell.source).body if cell.cell_type == "code" else ():
+            code = ast.unparse(node)
+            if code.startswith(("import ", "from ", "def ", "trees =", "logistic =")):
+                exec(code, namespace)
+    return namespace
+
+
+@pytest.fixture(scope="module")
+def rubric(course):
+    return load_checks(course.lab("leakage").folder, hidden=True)
+
+
+@pytest.fixture(scope="module")
+def grade(course, rubric):
+    def grade(question, namespace, key):
+        class Answers:
+            def ask(self, request):
+                return answer(request, namespace)
+
+        lab = replace(course.lab("leakage"), key=key)
+        return mark(lab, rubric, Answers(), {question: "code"}, only={question})[0]
+
+    return grade
+
+
+def estimates(lesson, topic, model, draw, datasets):
+    """The broken and the repaired function's mean estimates on the same datasets."""
+    functions = lesson[f"broken_{topic}"], lesson[TOPICS[topic]]
+    return [np.mean([f(model, *draw(s), 5, s) for s in range(datasets)]) for f in functions]
+
+
+def test_selection_halves_the_error_rate_of_noise(lesson):
+    def draw(seed):
+        return *noise.simulate_labels(100, 2000, seed), 20
+
+    broken, repaired = estimates(lesson, "selection", lesson["trees"], draw, 5)
+    assert broken < 0.33
+    assert repaired == pytest.approx(noise.TRUE_ERROR_RATE, abs=0.08)
+
+
+def test_screening_beats_the_best_possible_rmse_and_most_with_few_rows(lesson):
+    def broken(n):
+        return np.mean(lesson["try_screening"](lesson["broken_screening"], n, 10))
+
+    truth = {n: np.mean(lesson["screening_risks"](n, 10)) for n in (20, 100, 500)}
+    gaps = [truth[n] - broken(n) for n in truth]
+    assert gaps[0] > gaps[1] > gaps[2] > 0
+    assert gaps[1] == pytest.approx(0.28, abs=0.08)
+    repaired = np.mean(lesson["try_screening"](lesson["screening_cv_rmse"], 100, 30))
+    assert repaired == pytest.approx(truth[100], abs=0.07)
+
+
+def test_the_scaling_leak_is_real_but_too_small_to_see(lesson):
+    broken, repaired = estimates(
+        lesson, "scaling", lesson["logistic"], lambda s: units.simulate(200, s), 4
+    )
+    assert 0 < abs(broken - repaired) < 0.002
+
+
+@pytest.mark.parametrize(
+    ("topic", "draw", "risk", "gap"),
+    [
+        (
+            "encoding",
+            lambda s: categories.simulate(400, s),
+            lambda lesson, s: lesson["plain_encoding_risk"](s),
+            -0.63,
+        ),
+        (
+            "duplicates",
+            lambda s: files.simulate_copies(200, 3, s),
+            lambda lesson, s: files.true_risk(
+                lesson["trees"].fit(*files.simulate_copies(160, 1, s))
+            ),
+            -0.30,
+        ),
+        (
+            "sorted",
+            lambda s: files.simulate_sorted(500, s),
+            lambda lesson, s: lesson["sorted_risk"](s),
+            0.19,
+        ),
+    ],
+)
+def test_the_broken_estimate_misses_and_the_repaired_one_lands(lesson, topic, draw, risk, gap):
+    broken, repaired = estimates(lesson, topic, lesson["trees"], draw, 4)
+    truth = np.mean([risk(lesson, 1000 + s) for s in range(4)])
+    assert broken - truth == pytest.approx(gap, rel=0.3)
+    assert repaired == pytest.approx(truth, abs=abs(gap) / 4)
+
+
+@pytest.mark.parametrize("question", TOPICS.values())
+def test_a_right_estimate_leaves_its_band_less_than_once_in_10000(rubric, question):
+    hidden = rubric[question][-1].judge.__globals__
+    world, datasets = hidden["WORLDS"][question], hidden["DATASETS"]
+    world_without_risks = replace(world, risk=lambda *_: 0.0)
+    rng = np.random.default_rng(1)
+    values = np.array([world_without_risks.repaired(world.draw(rng), rng)[0] for _ in range(200)])
+    low, high = hidden["target"](world).band(datasets)
+    mean = norm(values.mean(), values.std(ddof=1) / np.sqrt(datasets))
+    assert mean.cdf(low) + mean.sf(high) < 1e-4
+    resampled = rng.choice(values, (200_000, datasets)).mean(axis=1)  # keeps any skew
+    assert np.mean((resampled < low) | (resampled > high)) < 1e-4
+
+
+@pytest.mark.parametrize("question", TOPICS.values())
+def test_the_solution_earns_everything_under_other_keys(grade, lesson, question):
+    for key in ("one", "two"):
+        result = grade(question, lesson, key)
+        assert result.earned == result.points, result.first_problem
+
+
+@pytest.mark.parametrize("topic", TOPICS)
+def test_the_original_fault_earns_nothing_and_gets_both_pictures(grade, lesson, topic):
+    result = grade(TOPICS[topic], {TOPICS[topic]: lesson[f"broken_{topic}"]}, "one")
+    assert result.earned == 0
+    (rows,) = result.first_problem.figures
+    assert isinstance(rows, RowDiagram)
+    assert any(line != line.lower() for line in rows.lines)
+    (landing,) = [check for check in result.checks if check.name == "lands_on_the_true_risk"]
+    (plot,) = landing.figures
+    assert isinstance(plot, EstimatePlot)
+    assert [series.label for series in plot.series] == ["broken", "yours"]
+    low, high = plot.band
+    for series in plot.series:
+        assert (low < np.mean(series.values) < high) == (topic == "scaling")
