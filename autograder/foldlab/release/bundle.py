@@ -29,7 +29,12 @@ STUDENT_ENGINE = (
     "extract/*",
     "feedback/*",
     "notebook/*",
-    "sandbox/*",
+    "sandbox/__init__.py",
+    "sandbox/calls.py",
+    "sandbox/evidence.py",
+    "sandbox/interpreter.py",
+    "sandbox/plain.py",
+    "sandbox/recorder.py",
 )
 
 

@@ -36,7 +36,7 @@ def with_earlier_outputs(notebook: NotebookNode, earlier: Iterable[Path]) -> Not
         same_code = [cell.source for cell in done] == [cell.source for cell in wanted]
         if same_inputs and same_code and all(c.execution_count for c in done if c.source):
             for cell, ran in zip(wanted, done, strict=True):
-                cell.update(outputs=ran.outputs, execution_count=ran.execution_count)
+                cell.outputs, cell.execution_count = ran.outputs, ran.execution_count
             return notebook
     return None
 

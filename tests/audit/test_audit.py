@@ -1,0 +1,67 @@
+import pytest
+
+from foldlab.audit import audit_course, audit_lab
+from foldlab.errors import UsageError
+from support.tiny_course import RIGHT, WRONG, TinyCourse, bank_text
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def tiny(tmp_path, monkeypatch):
+    monkeypatch.setenv("COLUMNS", "200")
+    return TinyCourse(tmp_path)
+
+
+def test_a_sound_rubric_passes_also_under_another_key(tiny, capsys):
+    assert audit_course(tiny.open(), keys=1, jobs=2)
+    printed = capsys.readouterr().out
+    assert "wrong: values[-1] - values[0]" in printed and "order_matters" in printed
+    assert "Audit passed: 5 of 5 right" in printed and "6 of 6 wrong" in printed
+    assert "5 of 5 gradings of right answers under other keys" in printed
+    assert "FAIL" not in printed and "note" not in printed
+
+
+def test_each_kind_of_misjudgement_is_shown_with_its_feedback(tiny, capsys):
+    tiny.append(
+        "spread/hidden.py",
+        '\n@check("spread", after=measures_sorted_values)\n'
+        "def has_a_bug(student, rng):\n"
+        '    """It divides by the answer."""\n'
+        "    1 / student.call(values=np.array([1.0, 0.0, 1.0])).number()\n",
+    )
+    wrong = {RIGHT[0]: "error", "max(values)": "error", "values[-1] - values[0]": "order_matters"}
+    tiny.write("spread/answers/spread.py", bank_text(["min(values)"], wrong))
+    assert not audit_course(tiny.open())
+    printed = capsys.readouterr().out
+    assert (
+        '"min(values)": right answer marked down\n     measures_sorted_values (failed): `'
+        in printed
+    )
+    assert f'"{RIGHT[0]}": wrong answer at full marks' in printed
+    assert '"max(values)": diagnosed as not_the_spread, not error' in printed
+    assert '"values[-1] - values[0]": grader error\n     has_a_bug' in printed
+    assert "has 1 right and 3 wrong answers; it needs 5 and 6" in printed
+    assert "no wrong answer fails has_a_bug" in printed
+
+
+def test_only_a_second_set_of_answers_may_be_small(tiny):
+    tiny.write("second/spread.py", bank_text(RIGHT[:1], {}))
+    tiny.write("spread/answers/spread.py", bank_text(RIGHT[1:], WRONG))
+    course = tiny.open()
+    assert audit_course(course, bank=course.source / "second")
+    [audit] = audit_lab(course, "spread")
+    assert not audit.misjudged and not audit.passed
+
+
+def test_a_question_without_a_bank_fails(tiny):
+    (tiny.root / "source/spread/answers/spread.py").unlink()
+    assert not audit_course(tiny.open())
+
+
+@pytest.mark.parametrize(
+    ("question", "cause"), [("spred", "did you mean 'spread'"), ("choice_sign", "no answer")]
+)
+def test_an_audit_of_nothing_is_refused(tiny, question, cause):
+    with pytest.raises(UsageError, match=cause):
+        audit_course(tiny.open(), question=question)
