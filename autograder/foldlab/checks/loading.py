@@ -1,7 +1,9 @@
 """Finds the checks in a lab's folder."""
 
 import importlib
+import pkgutil
 import sys
+from collections.abc import Iterator
 from dataclasses import replace
 from hashlib import sha256
 from importlib.machinery import ModuleSpec
@@ -20,10 +22,8 @@ def load_checks(folder: Path, *, hidden: bool) -> Rubric:
     is_hidden: dict[Check, bool] = {}
     for part in ("public", "hidden") if hidden else ("public",):
         if find_spec(f"{package}.{part}"):
-            for value in vars(importlib.import_module(f"{package}.{part}")).values():
-                for item in value if isinstance(value, list | tuple) else [value]:
-                    if isinstance(item, Check):
-                        is_hidden.setdefault(item, part == "hidden")
+            for check in _checks_in(f"{package}.{part}"):
+                is_hidden.setdefault(check, part == "hidden")
     rubric: Rubric = {}
     for check in is_hidden:
         for question in check.questions:
@@ -31,6 +31,16 @@ def load_checks(folder: Path, *, hidden: bool) -> Rubric:
             _verify(check, question, earlier)
             rubric[question] = (*earlier, replace(check, hidden=is_hidden[check]))
     return rubric
+
+
+def _checks_in(name: str) -> Iterator[Check]:
+    """Those of a module, alone or in lists, and then those of its submodules by name."""
+    module = importlib.import_module(name)
+    for value in list(vars(module).values()):
+        items = value if isinstance(value, list | tuple) else [value]
+        yield from (item for item in items if isinstance(item, Check))
+    for submodule in pkgutil.iter_modules(getattr(module, "__path__", [])):
+        yield from _checks_in(f"{name}.{submodule.name}")
 
 
 def _verify(check: Check, question: str, earlier: tuple[Check, ...]) -> None:

@@ -51,13 +51,14 @@ class Fingerprint:
         self.salt = salt
 
     def fit(self, X: NDArray[Any], y: NDArray[Any], **_: object) -> Self:
-        self.phase = self.salt + 37 * np.sin(np.nan_to_num(X)).sum() + 11 * y.sum()
+        self.phase = 37 * np.sin(np.nan_to_num(X)).sum() + 11 * y.sum()
         return self
 
     def predict(self, X: NDArray[Any]) -> NDArray[Any]:
-        weights = np.sqrt(np.arange(2, X.shape[1] + 2))
+        angles = np.nan_to_num(X) @ np.sqrt(np.arange(2, X.shape[1] + 2)) * (97 + self.salt)
+        angles += self.phase
         # Far from 0 and 1, so that no reasonable clipping changes a loss.
-        return np.asarray(0.5 + 0.42 * np.sin(97 * np.nan_to_num(X) @ weights + self.phase))
+        return np.asarray(0.5 + 0.42 * np.sin(angles))
 
     def predict_proba(self, X: NDArray[Any]) -> NDArray[Any]:
         q = self.predict(X)
