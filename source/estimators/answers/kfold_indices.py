@@ -1,0 +1,109 @@
+# Model-written answers.
+
+# %% right="array_split"
+def kfold_indices(n, k, seed):
+    folds = np.array_split(np.random.default_rng(seed).permutation(n), k)
+    return [(np.concatenate(folds[:i] + folds[i + 1 :]), folds[i]) for i in range(k)]
+
+
+# %% right="scikit-learn's generator"
+from sklearn.model_selection import KFold
+
+
+def kfold_indices(n, k, seed):
+    return KFold(k, shuffle=True, random_state=seed).split(np.zeros(n))
+
+
+# %% right="yields, with old-style seeding"
+def kfold_indices(n, k, seed):
+    np.random.seed(seed)
+    fold_of = np.arange(n) % k
+    np.random.shuffle(fold_of)
+    for fold in range(k):
+        yield np.where(fold_of != fold)[0], np.where(fold_of == fold)[0]
+
+
+# %% right="plain lists, dealt like cards"
+import random
+
+
+def kfold_indices(n, k, seed):
+    rows = random.Random(seed).sample(range(n), n)
+    return [[sorted(set(rows) - set(rows[i::k])), rows[i::k]] for i in range(k)]
+
+
+# %% right="pandas indexes"
+import pandas as pd
+
+
+def kfold_indices(n, k, seed):
+    rows = pd.Series(range(n)).sample(frac=1, random_state=seed).index
+    edges = [i * n // k for i in range(k + 1)]
+    print(edges)
+    return tuple((rows.difference(rows[a:b]), rows[a:b]) for a, b in zip(edges, edges[1:]))
+
+
+# %% wrong="drops the remainder" mistake="rows_dropped"
+def kfold_indices(n, k, seed):
+    order, size = np.random.default_rng(seed).permutation(n), n // k
+    folds = [order[i * size : (i + 1) * size] for i in range(k)]
+    return [(np.setdiff1d(order, fold), fold) for fold in folds]
+
+
+# %% wrong="the last fold takes the remainder" mistake="uneven_folds"
+def kfold_indices(n, k, seed):
+    order = np.random.default_rng(seed).permutation(n)
+    return [(np.setdiff1d(order, f), f) for f in np.split(order, np.arange(1, k) * (n // k))]
+
+
+# %% wrong="rounds the fold size up" mistake="uneven_folds"
+def kfold_indices(n, k, seed):
+    order, size = np.random.default_rng(seed).permutation(n), -(-n // k)
+    folds = [order[i * size : (i + 1) * size] for i in range(k)]
+    return [(np.setdiff1d(order, fold), fold) for fold in folds]
+
+
+# %% wrong="no shuffle" mistake="no_shuffle"
+def kfold_indices(n, k, seed):
+    return [(np.setdiff1d(np.arange(n), f), f) for f in np.array_split(np.arange(n), k)]
+
+
+# %% wrong="an unseeded shuffle" mistake="seed_ignored"
+def kfold_indices(n, k, seed):
+    return [(np.setdiff1d(np.arange(n), f), f) for f in np.array_split(np.random.permutation(n), k)]
+
+
+# %% wrong="treats the seed 0 as none" mistake="seed_ignored"
+def kfold_indices(n, k, seed):
+    order = np.random.default_rng(seed or None).permutation(n)
+    return [(np.setdiff1d(order, f), f) for f in np.array_split(order, k)]
+
+
+# %% wrong="shuffles again for each fold" mistake="rows_scored_twice"
+def kfold_indices(n, k, seed):
+    rng = np.random.default_rng(seed)
+    folds = [np.array_split(rng.permutation(n), k)[i] for i in range(k)]
+    return [(np.setdiff1d(np.arange(n), fold), fold) for fold in folds]
+
+
+# %% wrong="validation first" mistake="pairs_swapped"
+def kfold_indices(n, k, seed):
+    order = np.random.default_rng(seed).permutation(n)
+    return [(f, np.setdiff1d(order, f)) for f in np.array_split(order, k)]
+
+
+# %% wrong="deletes by position, not by value" mistake="scored_training_rows"
+def kfold_indices(n, k, seed):
+    order = np.random.default_rng(seed).permutation(n)
+    return [(np.delete(order, f), f) for f in np.array_split(order, k)]
+
+
+# %% wrong="only the folds" mistake="wrong_type"
+def kfold_indices(n, k, seed):
+    return np.array_split(np.random.default_rng(seed).permutation(n), k)
+
+
+# %% wrong="counts from 1" mistake="bad_indices"
+def kfold_indices(n, k, seed):
+    order = np.random.default_rng(seed).permutation(n) + 1
+    return [(np.setdiff1d(order, f), f) for f in np.array_split(order, k)]
