@@ -1,0 +1,77 @@
+"""Runs student code in confined processes, forked from a warm one."""
+
+import contextlib
+import functools
+import os
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import Self
+
+from foldlab.errors import UsageError
+from foldlab.extract.program import Program
+from foldlab.sandbox import limits
+from foldlab.sandbox.confinement import available
+from foldlab.sandbox.evidence import Reply, Request
+from foldlab.sandbox.launcher import Launcher
+from foldlab.sandbox.link import Link
+from foldlab.sandbox.orders import Settings
+from foldlab.sandbox.session import Session
+
+
+class Sandbox:
+    """A context manager. Entering it starts the warm parent, and does not wait for it.
+
+    `private` names the course, the submissions and the output: files and folders that student
+    code must not read even if they lie among the libraries or are open to every user.
+    """
+
+    def __init__(self, unconfined: bool = False, *, private: Iterable[Path] = ()) -> None:
+        if sys.platform == "win32":
+            raise UsageError("grading needs Linux or macOS; on Windows, use WSL 2")
+        means = None if unconfined else available()
+        if means is None and not unconfined:
+            raise UsageError(
+                "student code cannot be confined here: that needs Linux with libseccomp, and "
+                "Landlock or root. Pass --unconfined to run it with all of your own rights"
+            )
+        self._settings = Settings(means, tuple(path.absolute() for path in private), _memory_mb())
+
+    def __enter__(self) -> Self:
+        self._launcher = Launcher(self._settings)
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._launcher.close()
+
+    @contextlib.contextmanager
+    def session(
+        self,
+        program: Program,
+        data: Iterable[Path] = (),
+        statement_seconds: float = limits.STATEMENT_SECONDS,
+    ) -> Iterator[Session]:
+        """Run a notebook's statements in a new process, and give its answers."""
+        session = Session(self._running_launcher(), program, tuple(data), statement_seconds)
+        with contextlib.closing(session):
+            session.start()
+            yield session
+
+    def run(self, function: Callable[..., object], *args: object, cpu_seconds: float) -> Reply:
+        """Call a module-level function of ours, under limits, where no student code has run."""
+        names: dict[str, object] = {"function": functools.partial(function, *args)}
+        with contextlib.closing(Link(self._running_launcher(), (), names, plots=False)) as link:
+            return link.order(Request("function", {}), cpu_seconds)
+
+    def _running_launcher(self) -> Launcher:
+        if not self._launcher.is_running:  # killed from outside: that costs one submission at most
+            self._launcher.close()
+            self._launcher = Launcher(self._settings)
+        return self._launcher
+
+
+def _memory_mb() -> int:
+    text = os.environ.get(limits.MEMORY_VARIABLE, str(limits.MEMORY_MB))
+    if not text.isdecimal() or not 64 <= int(text) <= 2**20:
+        raise UsageError(f"{limits.MEMORY_VARIABLE}: {text!r} is not from 64 to 1048576 (MB)")
+    return int(text)

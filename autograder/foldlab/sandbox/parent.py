@@ -1,0 +1,153 @@
+"""The warm parent: a clean interpreter that forks children, watches their disk use and reaps them.
+
+It never holds a check, a key or a submission. It ends, and tidies up, when the judge's end of the
+control socket closes, which also happens when the judge is killed.
+"""
+
+import contextlib
+import gc
+import os
+import resource
+import shutil
+import signal
+import socket
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from multiprocessing.connection import Connection
+from pathlib import Path
+from typing import NoReturn
+
+import psutil
+
+from foldlab.errors import UsageError
+from foldlab.sandbox import limits, scratch
+from foldlab.sandbox.child import Child
+from foldlab.sandbox.evidence import Problem, Reply
+from foldlab.sandbox.orders import Ending, Reap, Settings, Spawn
+from foldlab.sandbox.readable import find_readable
+from foldlab.sandbox.warming import warm_up, warm_up_plotting
+
+
+@dataclass
+class Ward:
+    folder: Path
+    offence: str = ""
+
+
+class Parent:
+    def __init__(self, control: socket.socket, messages: Connection, settings: Settings) -> None:
+        self._control, self._messages = control, messages
+        self._wards: dict[int, Ward] = {}
+        self._readable = find_readable([*settings.private, Path.cwd()])
+        self._walls = None
+        if settings.means:
+            from foldlab.sandbox.walls import Walls  # Linux only
+
+            self._walls = Walls(settings.means, self._readable, settings.memory_mb)
+
+    def serve(self) -> None:
+        self._messages.send(sorted(sys.modules))
+        watched = time.monotonic()
+        try:
+            while True:
+                if self._messages.poll(limits.TICK if self._wards else None):
+                    self._obey(self._messages.recv())
+                if time.monotonic() - watched >= limits.TICK:
+                    self._watch()
+                    watched = time.monotonic()
+        finally:
+            for pid in list(self._wards):
+                self._reap(pid)
+
+    def _obey(self, order: Spawn | Reap) -> None:
+        if isinstance(order, Reap):
+            self._messages.send(self._reap(order.pid))
+            return
+        channel, trace = socket.recv_fds(self._control, 1, 2)[1]
+        if order.plots:
+            warm_up_plotting()
+        folder = Path(tempfile.mkdtemp(dir=Path.cwd()))
+        if (pid := os.fork()) == 0:
+            self._become_child(folder, channel, trace)
+        self._wards[pid] = Ward(folder)
+        os.close(channel)
+        os.close(trace)
+        self._messages.send(pid)
+
+    def _become_child(self, folder: Path, channel: int, trace: int) -> NoReturn:
+        try:
+            self._control.close()
+            self._messages.close()
+            self._wards.clear()
+            os.setsid()
+            os.dup2(1, 2)
+            child = Child(socket.socket(fileno=channel), trace)
+            try:
+                data, names = child.receive()  # before the walls go up, since it may import
+                self._settle(folder, data)
+            except Exception as error:
+                kind = "missing" if isinstance(error, UsageError) else "error"
+                child.send(Reply(problem=Problem(kind, str(error))))  # type: ignore[arg-type]
+            else:
+                child.send(Reply())
+                child.serve(names)
+        finally:
+            os._exit(1)
+
+    def _settle(self, folder: Path, data: tuple[Path, ...]) -> None:
+        os.chdir(folder)
+        for file in data:
+            (folder / "data").mkdir(exist_ok=True)
+            shutil.copyfile(file, folder / "data" / file.name)
+        tempfile.tempdir = str(folder)
+        os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR"), str(folder)))
+        sys.path[:] = [path for path in sys.path if self._readable.allows(Path(path).resolve())]
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+        if self._walls:
+            self._walls.enclose(folder)
+
+    def _watch(self) -> None:
+        for pid, ward in self._wards.items():
+            ward.offence = ward.offence or _offence(pid, ward.folder)
+            if ward.offence:
+                os.kill(pid, signal.SIGKILL)
+
+    def _reap(self, pid: int) -> Ending:
+        ward = self._wards.pop(pid)
+        with contextlib.suppress(OSError):  # unconfined code may have started processes
+            os.killpg(pid, signal.SIGKILL)
+        os.kill(pid, signal.SIGKILL)
+        status = os.waitpid(pid, 0)[1]
+        scratch.remove(ward.folder)
+        return Ending(os.waitstatus_to_exitcode(status), ward.offence)
+
+
+def _offence(pid: int, folder: Path) -> str:
+    with contextlib.suppress(psutil.Error):
+        if psutil.Process(pid).num_threads() > limits.THREADS:
+            return f"it started more than {limits.THREADS} threads"
+    if scratch.is_overfull(folder, pid):
+        megabytes = limits.SCRATCH_BYTES // limits.MB
+        return f"it wrote more than {megabytes} MB or {limits.SCRATCH_FILES:,} files"
+    return ""
+
+
+def main(control_fd: int) -> NoReturn:
+    home = Path.cwd()
+    control = socket.socket(fileno=control_fd)
+    messages = Connection(os.dup(control_fd))
+    os.umask(0o022)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    try:
+        settings = messages.recv()
+        warm_up()
+        parent = Parent(control, messages, settings)
+        gc.freeze()
+        parent.serve()
+    except (EOFError, ConnectionError):
+        pass  # the judge has gone
+    finally:
+        scratch.remove(home)
+    os._exit(0)
