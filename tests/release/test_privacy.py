@@ -60,6 +60,13 @@ def test_private_content_in_an_allowed_file_is_found(tiny, file, added, what):
         scan(tiny.open())
 
 
+def test_one_questions_solution_may_be_the_function_that_another_repairs(tiny):
+    regions = f"# BEGIN STARTER\n{SOLUTION}# END STARTER\n# BEGIN SOLUTION\n# END SOLUTION\n"
+    tiny.append("spread/lesson.py", f'# %% question="reference"\n{regions}')
+    tiny.edit("spread/public.py", '@check("spread"', '@check("spread", "reference"')
+    scan(tiny.open())
+
+
 def test_a_choice_key_among_the_public_checks_is_found(tiny):
     kept, _, key = HIDDEN.partition("sign = ")
     tiny.write("spread/hidden.py", kept)

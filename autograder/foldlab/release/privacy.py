@@ -44,14 +44,16 @@ def require_nothing_private(course: Course, name: str, bundle: Mapping[str, byte
 
 def _answers(course: Course, name: str) -> Iterator[Secret]:
     whole = course.whole_lesson(name)  # a question that is left out this term may come back
-    for question, cell in whole.by_role("question").items():
-        if kind_of(question) == "written":
-            continue
+    cells = {q: cell for q, cell in whole.by_role("question").items() if cell.kind == "code"}
+    starters = {question: _squeeze(split_regions(cell).blank) for question, cell in cells.items()}
+    for question, cell in cells.items():
         place = f"(lesson.py, line {cell.line})"
         solution = _squeeze("\n".join(split_regions(cell).secret))
         if kind_of(question) == "choice":
             if key := re.search(rf'{question}="\w+"', solution):
                 yield f"the key of {question} {place}", key[0]
+        elif any(solution in code for other, code in starters.items() if other != question):
+            continue  # what is right for these data is handed out as wrong for another question's
         elif len(solution) >= SHORTEST_CODE:
             yield f"the solution of {question} {place}", solution
     for role, what in ("question", "model answer"), ("guide", "marking guide"):
