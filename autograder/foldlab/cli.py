@@ -45,12 +45,13 @@ class Target(StrEnum):
 def demo(
     out: OutOption = Path("foldlab-demo"),
     students: Annotated[int, Option(metavar="N", min=1, help="The size of the class.")] = 30,
+    lab: LabOption = None,
 ) -> None:
     """Release the demo course, simulate a class, grade it, and say where the reports are."""
     from foldlab.demo import run
 
     _warn_of_public_key()
-    run(out, students)
+    run(out, students, lab)
 
 
 @app.command()

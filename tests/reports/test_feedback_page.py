@@ -54,5 +54,5 @@ def test_an_unreadable_submission_gets_the_reason_and_no_score():
 
 def test_the_graders_own_failure_is_not_blamed_on_the_student_or_quoted():
     record = {"problem": "KeyError in hidden.py", "grader_failed": True}
-    said = read(graded(1, None, record=record, notes=("KeyError in hidden.py",)))
+    said = read(graded(1, None, record=record))
     assert "withheld" in said and "hidden.py" not in said

@@ -34,7 +34,8 @@ def findings_html(told: Outline) -> str:
         parts += [_lead(told.lead)]
     parts += [_row(finding) for finding in told.others]
     parts += [_paragraph(told.closing)]
-    return f'<div style="overflow-wrap:break-word">{"".join(parts)}</div>'
+    classes = "tex2jax_ignore mathjax_ignore"  # a student's dollar signs are no formula
+    return f'<div class="{classes}" style="overflow-wrap:break-word">{"".join(parts)}</div>'
 
 
 def badge_html(badge: Badge) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from foldlab.lab import Lab
-from foldlab.marks import Grade
+from foldlab.marks import SHEET, Grade
 from foldlab.reports import summary
 from foldlab.reports.marking import answers_to, marking_path
 from foldlab.reports.pages import render
@@ -19,7 +19,7 @@ def write_class_pages(
     links = {"class.html": "Class"} | {marking_path(each): each.name for each in written}
 
     def write(path: str, template: str, **context: object) -> None:
-        page = render(template, title=lab.title, links=links, here=path, **context)
+        page = render(template, title=lab.title, links=links, here=path, sheet=SHEET, **context)
         write_file(out / path, page)
 
     to_mark = {}

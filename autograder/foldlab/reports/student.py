@@ -55,9 +55,8 @@ def standing(grade: QuestionGrade) -> Badge:
 
 def _notes(grade: Grade) -> list[str]:
     """What the grader itself raised can quote a hidden check, so only staff see that."""
-    record = grade.record
-    notes = [note for note in grade.notes if not (record.problem and record.problem in note)]
-    return notes if record.grader_failed or not record.problem else [record.problem, *notes]
+    problem = "" if grade.record.grader_failed else grade.record.problem
+    return [note for note in (problem, *grade.notes) if note]
 
 
 def _told(grade: QuestionGrade) -> Outline | None:

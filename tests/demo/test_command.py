@@ -1,0 +1,83 @@
+"""`foldlab demo` on one lab, as a person runs it."""
+
+import csv
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+from foldlab.course import demo_root
+
+pytestmark = pytest.mark.slow
+
+DEMO = ["demo", "--students", "6", "--lab", "estimators"]
+GRADED = "foldlab-demo/class-of-6/estimators"
+
+
+def foldlab(folder, *arguments):
+    command = [sys.executable, "-m", "foldlab", *arguments]
+    return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=1800)
+
+
+def rows(path):
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+def course_files():
+    parts = ("source", "release", "solutions", "challenge_data")
+    found = (path for part in parts for path in (demo_root() / part).rglob("*") if path.is_file())
+    return {path: path.stat().st_mtime_ns for path in found if path.suffix != ".pyc"}
+
+
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    folder, before = tmp_path_factory.mktemp("demo"), course_files()
+    done = foldlab(folder, *DEMO)
+    assert done.returncode == 0, done.stderr
+    assert course_files() == before
+    return folder, done
+
+
+def test_it_says_that_the_key_is_public_how_the_class_did_and_where_the_reports_are(demo):
+    folder, done = demo
+    assert "key is public" in done.stderr
+    assert "median" in done.stdout and f"{GRADED}/class.html" in done.stdout
+    assert (folder / "foldlab-demo/release/estimators.zip").is_file()
+    assert len(list((folder / GRADED).glob("feedback/*.html"))) == 6
+
+
+def test_the_class_shows_a_tas_whole_job(demo):
+    graded = demo[0] / GRADED
+    grades = {row["name"] or row["student"]: row for row in rows(graded / "grades.csv")}
+    statuses = [row["status"] for row in grades.values()]
+    assert statuses == ["graded", "needs_review", "graded", "graded", "needs_review", "unreadable"]
+    assert len({row["total"] for row in grades.values()}) >= 4
+    assert "late" in list(grades.values())[2]["notes"]
+    page = (graded / "class.html").read_text(encoding="utf-8")
+    assert "Student 07" in page and "PDF" in page and "Ask the class" in page
+    assert any("<img" in path.read_text(encoding="utf-8") for path in graded.glob("marking/*"))
+
+
+def test_running_it_again_regrades_nothing_and_keeps_what_was_typed(demo):
+    folder, _ = demo
+    with (folder / GRADED / "marks.csv").open("a", encoding="utf-8", newline="") as sheet:
+        sheet.write("1001,,cv_error,,0.25,Typed by a person,,\r\n")
+    again = foldlab(folder, *DEMO)
+    assert "0 graded now, 6 unchanged" in again.stdout, again.stderr
+    assert rows(folder / GRADED / "grades.csv")[0]["cv_error"] == "0.25"
+
+
+def test_the_command_that_it_suggests_works(demo):
+    folder, done = demo
+    suggested = foldlab(folder, *shlex.split(done.stdout.splitlines()[-1])[1:])
+    assert "6 unchanged" in suggested.stdout, suggested.stderr
+
+
+def test_it_does_not_replace_a_courses_release(tmp_path):
+    (tmp_path / "source").mkdir()
+    (tmp_path / "source/course.toml").touch()
+    done = foldlab(tmp_path, "demo", "--out", ".")
+    assert done.returncode == 2 and "is a course" in done.stderr
+    assert not (tmp_path / "release").exists()
