@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 
-from simulator.risk import Floats, Ints, sigmoid
+from simulator.risk import Floats, Ints, expected_losses, sigmoid
 
 
 class LeastSquares(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -81,6 +81,49 @@ class MeanLabelVote(LinearOdds):
     def predict_proba(self, X: Any) -> Floats:
         q = 0.5 + 0.25 * np.sign(np.round(np.asarray(X)[:, self.column_] - self.rate_, 5))
         return np.column_stack([1 - q, q])
+
+
+class CellMeans(LinearOdds):
+    """Cuts the features into unit cells, and recalls the labels that it met in a row's cell.
+
+    A cell starts with `penalty` imaginary rows, half of each class.
+    """
+
+    SLOTS = 2**13 - 1  # cells are hashed into this many
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.classes_ = np.array([0, 1])
+        slots = self._slots(X)
+        ones, rows = (np.bincount(slots, weights, self.SLOTS) for weights in (y, None))
+        self.means_ = (ones + self.penalty / 2) / (rows + self.penalty)
+        return self
+
+    def predict_proba(self, X: Any) -> Floats:
+        q = self.means_[self._slots(X)]
+        return np.column_stack([1 - q, q])
+
+    def _slots(self, X: Any) -> Ints:
+        cells = np.floor(np.asarray(X)).astype(np.int64)
+        slots: Ints = cells @ 7 ** np.arange(cells.shape[1]) % self.SLOTS
+        return slots
+
+
+class StoppedOdds(LinearOdds):
+    """Logistic regression by gradient steps, kept at the step that does best on the stop rows."""
+
+    STEPS = 20
+
+    def fit(self, X: Any, y: Any, *, X_stop: Any = None, y_stop: Any = None) -> Self:
+        self.classes_, self.intercept_ = np.array([0, 1]), 0.0
+        X, y = np.asarray(X), np.asarray(y)
+        path = [np.zeros(X.shape[1])]
+        for _ in range(self.STEPS):
+            path.append(path[-1] + X.T @ (y - sigmoid(X @ path[-1])) / len(y))
+        self.coef_ = path[-1]
+        if X_stop is not None:
+            q = sigmoid(np.array(path) @ np.asarray(X_stop).T)
+            self.coef_ = path[expected_losses(np.ravel(y_stop), q).mean(axis=1).argmin()]
+        return self
 
 
 def _ridge(X: Any, y: Any, penalty: float) -> tuple[Floats, float]:
