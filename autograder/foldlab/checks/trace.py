@@ -71,6 +71,11 @@ def folds_of(
     return _likeliest(_readings(run, data, loss, identify)[0], len(data), single=False)[0]
 
 
+def all_folds(run: Run, data: Rows, loss: Loss = LOG_LOSS) -> Sequence[Fold]:
+    """Every fit with the held-out rows that it predicted, whether or not they reached the value."""
+    return _readings(run, data, loss, None)[0]
+
+
 def _readings(run: Run, data: Rows, loss: Loss, identify: Identify | None) -> list[list[Fold]]:
     """The scored rows may be each fit's held-out rows, its training rows, both, or each batch."""
     require(run.fits, mistakes.MODEL_UNUSED, "never fitted the model that it was given")
