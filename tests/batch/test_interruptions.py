@@ -1,0 +1,88 @@
+"""Ctrl-C, kill -9, a worker's death and a full disk, with real processes."""
+
+import errno
+import os
+import signal
+
+import psutil
+import pytest
+
+from foldlab.errors import UsageError
+from support.classroom import SORTED_ONLY, TRAPPED, Classroom, notebook, wait_for
+
+pytestmark = pytest.mark.slow
+
+CLASS = {"a.ipynb": notebook(), "b.ipynb": notebook(SORTED_ONLY), "c.ipynb": notebook(TRAPPED)}
+TOTALS = {"a": 5, "b": 2, "c": 1}
+
+
+@pytest.fixture
+def room(tmp_path):
+    room = Classroom(tmp_path)
+    room.hand_in(CLASS)
+    return room
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def assert_resumes(room, finished):
+    assert {student: grade.total for student, grade in room.grade().items()} == TOTALS
+    assert finished.items() <= room.stored().items()
+    assert not list(room.out.rglob("*.partial"))
+
+
+@pytest.mark.parametrize("how", ["ctrl-c", "kill -9"])
+def test_a_stopped_run_resumes_and_leaves_no_process(room, how):
+    held = room.hold_at_trap()
+    with room.start("--jobs", "2") as run:
+        try:
+            wait_for(lambda: run.poll() is not None or (held.exists() and len(room.stored()) == 2))
+            with pytest.raises(UsageError, match="another `foldlab grade` is using"):
+                room.grade()
+            family = psutil.Process(run.pid).children(recursive=True)
+            if how == "ctrl-c":
+                os.killpg(run.pid, signal.SIGINT)
+            else:
+                run.kill()
+            run.wait(300)
+            assert_resumes(room, room.stored())  # while a killed run's worker is still held
+        finally:
+            held.unlink(missing_ok=True)
+        output = run.communicate()[0]
+    assert "Traceback" not in output
+    if how == "ctrl-c":
+        assert (run.returncode, "what is finished is kept" in output) == (130, True)
+    wait_for(lambda: all(map(has_ended, family)))
+
+
+def test_a_notebook_that_kills_two_workers_gets_a_row_and_the_rest_go_on(room, tmp_path):
+    deaths = tmp_path / "deaths"
+    room.set_trap(f"with open({str(deaths)!r}, 'a') as log: log.write('x')", "os._exit(9)")
+    room.hand_in({"d.pdf": "%PDF"})
+    room.grade(jobs=2)
+    assert deaths.read_text() == "xx"
+    rows = room.rows()
+    assert [row["total"] for row in rows.values()] == ["5", "2", "", ""]
+    assert (rows["c"]["status"], rows["c"]["spread"]) == ("needs_review", "")
+    assert "died 2 times" in rows["c"]["notes"]
+
+
+def test_a_full_disk_loses_nothing_that_was_finished(room, monkeypatch):
+    fsync = os.fsync
+
+    def fills_up(descriptor):
+        if room.stored() and list(room.out.glob("results/.*.partial")):
+            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+        fsync(descriptor)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fills_up)
+        with pytest.raises(UsageError, match="No space left on device; what is finished is kept"):
+            room.grade()
+    assert list(room.stored()) == ["a.json"]
+    assert_resumes(room, room.stored())

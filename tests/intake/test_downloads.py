@@ -1,0 +1,255 @@
+"""Whose each file is, in every kind of download."""
+
+from datetime import UTC, datetime
+
+import pytest
+
+from foldlab.errors import UsageError
+from foldlab.intake import latest_submissions, open_download
+from support.downloads import write_folder, write_zip, zipped
+
+
+def students(*paths, lab="spread"):
+    with open_download(paths, skip=lambda path: False) as download:
+        return {each.student: each for each in latest_submissions(download.attempts, lab)}
+
+
+def labels(submission):
+    return sorted(file.label for file in submission.files)
+
+
+@pytest.fixture(params=["folder", "zip", "zipped folder", "zip in a zip"])
+def download(request, tmp_path):
+    def make(files):
+        files = files if isinstance(files, dict) else dict.fromkeys(files, "{}")
+        if request.param == "folder":
+            return write_folder(tmp_path / "download", files)
+        if request.param == "zipped folder":
+            files = {f"download/{name}": content for name, content in files.items()}
+        if request.param == "zip in a zip":
+            files = {"inner.zip": zipped(files)}
+        return write_zip(tmp_path / "download.zip", files)
+
+    return make
+
+
+def test_canvas(download):
+    found = students(
+        download(
+            [
+                "lovelaceada_101_9001_spread.ipynb",
+                "de_la_cruzmaría_LATE_102_9002_lab_3_4_final.ipynb",
+                "hoppergrace_103_text.html",
+                "anon_aB3xZ_9004_spread.ipynb",
+                "__MACOSX/._lovelaceada_101_9001_spread.ipynb",
+                ".DS_Store",
+            ]
+        )
+    )
+    assert list(found) == ["101", "102", "103", "anon_aB3xZ"]
+    [late] = found["102"].attempts
+    assert (late.name, late.flagged_late) == ("de_la_cruzmaría", True)
+    assert late.lms_prefix == "de_la_cruzmaría_LATE_102_9002_"
+    assert not found["101"].attempts[0].flagged_late
+
+
+def test_canvas_takes_the_later_upload_of_a_file_and_keeps_its_companions(download):
+    names = ["a_7_900_spread.ipynb", "a_7_950_spread-1.ipynb", "a_7_951_notes.pdf"]
+    [submission] = students(download(names)).values()
+    assert labels(submission) == names[1:]
+    assert "latest" in submission.notes[0]
+
+
+def test_the_later_canvas_download_wins_in_any_order(tmp_path):
+    first = write_zip(tmp_path / "first.zip", {"a_7_900_one.ipynb": "{}"})
+    second = write_zip(tmp_path / "second.zip", {"a_LATE_7_950_two.ipynb": "{}"})
+    for paths in ((first, second), (second, first)):
+        assert labels(students(*paths)["7"]) == ["a_LATE_7_950_two.ipynb"]
+
+
+def test_a_students_file_name_cannot_claim_another_id(download):
+    names = ["eve_5_900_x_6_assignsubmission_file_y.ipynb", "bob_6_901_spread.ipynb"]
+    found = students(download(names))
+    assert (labels(found["5"]), labels(found["6"])) == (names[:1], names[1:])
+
+
+@pytest.mark.parametrize("ending", ["_2025_10_10.ipynb", "_1_2_final.ipynb", "_2025_11_03T1.zip"])
+def test_numbers_in_plain_names_are_not_canvas_ids(download, ending):
+    found = students(download([f"ann{ending}", f"bob{ending}"]))
+    assert [student[:3] for student in found] == ["ann", "bob"]
+
+
+@pytest.mark.parametrize("joint", ["/", "_/", "_"])
+def test_moodle(download, joint):
+    found = students(
+        download(
+            [
+                f"Ada Lovelace_17_assignsubmission_file{joint}spread.ipynb",
+                f"Zoë O'Neil_18_assignsubmission_onlinetext{joint}onlinetext.html",
+            ]
+        )
+    )
+    [ada], [zoe] = found["17"].attempts, found["18"].attempts
+    assert (ada.name, zoe.name) == ("Ada Lovelace", "Zoë O'Neil")
+    assert ada.lms_prefix == f"Ada Lovelace_17_assignsubmission_file{joint}"
+
+
+def test_blackboard(download):
+    found = students(
+        download(
+            {
+                "Lab_1_a_love_attempt_2025-10-09-08-00-00_spread.ipynb": "{}",
+                "Lab_1_a_love_attempt_2025-10-10-22-15-07_spread.ipynb": "{}",
+                "Lab_1_a_love_attempt_2025-10-10-22-15-07.txt": "Name: Ada Lovelace (a_love)\n",
+                "Lab_1_b_love_attempt_2025-10-10-09-00-00_spread.ipynb": "{}",
+                "Lab_1_carl_attempt_2025-10-10-09-00-00.txt": "Name: Carl Gauss (carl)\n",
+            }
+        )
+    )
+    assert list(found) == ["a_love", "b_love", "carl"]
+    [ada] = found["a_love"].attempts
+    assert (ada.name, ada.submitted) == ("Ada Lovelace", datetime(2025, 10, 10, 22, 15, 7))
+    assert found["a_love"].notes == ("Took the latest of 2 attempts (2025-10-10 22:15).",)
+    assert found["carl"].files == []
+
+
+def test_brightspace(download):
+    found = students(
+        download(
+            [
+                "41-77 - Ada Love-Lace - Oct 10, 2025 1022 AM/spread.ipynb",
+                "41-77 - Ada Love-Lace - Oct 10, 2025 905 PM/spread.ipynb",
+                "42-77 - Bob B - Oct 9, 2025 1205 AM - spread - final.ipynb",
+                "index.html",
+            ]
+        )
+    )
+    times = {student: each.attempts[0].submitted for student, each in found.items()}
+    assert times == {"41": datetime(2025, 10, 10, 21, 5), "42": datetime(2025, 10, 9, 0, 5)}
+    assert found["41"].attempts[0].name == "Ada Love-Lace"
+
+
+GRADESCOPE = """\
+submission_1:
+  :submitters:
+  - {":name": Ada, ":sid": '007', ":email": ada@example.edu}
+  - :name: Bob
+    :sid:
+    :email: bob@example.edu
+  :created_at: 2025-10-10 17:22:00.000000000 Z
+submission_2:
+  :submitters:
+  - {":name": Cy, ":sid": n/a, ":email": cy@example.edu}
+submission_3:
+  :submitters:
+  - {":name": Di, ":sid": n/a, ":email": di@example.edu}
+"""
+
+
+def test_gradescope_gives_every_member_of_a_group_a_row(download):
+    files = {f"export/submission_{number}/spread.ipynb": "{}" for number in (1, 2, 4)}
+    found = students(download({**files, "export/submission_metadata.yml": GRADESCOPE}))
+    emails = [f"{name}@example.edu" for name in ("bob", "cy", "di")]
+    assert list(found) == ["007", *emails, "submission_4"]
+    assert labels(found["007"]) == labels(found[emails[0]]) == ["submission_1/spread.ipynb"]
+    assert found["007"].attempts[0].submitted == datetime(2025, 10, 10, 17, 22, tzinfo=UTC)
+
+
+@pytest.mark.parametrize("text", ["a: [", "just text", "submission_1: {}"])
+def test_damaged_gradescope_metadata_is_named(tmp_path, text):
+    with pytest.raises(UsageError, match=r"submission_metadata\.yml"):
+        students(write_folder(tmp_path, {"submission_metadata.yml": text}))
+
+
+@pytest.mark.parametrize("prefix", ["", "submitted/"])
+def test_nbgraders_submitted_folder(download, prefix):
+    files = {
+        "ada/spread/spread.ipynb": "{}",
+        "ada/spread/timestamp.txt": "2025-10-10 17:22:00.123456 UTC",
+        "ada/ps2/ps2.ipynb": "{}",
+        "bob/ps1/one.ipynb": "{}",
+        "bob/ps2/two.ipynb": "{}",
+    }
+    found = students(download({prefix + name: text for name, text in files.items()}))
+    [ada] = found["ada"].attempts
+    assert ada.submitted == datetime(2025, 10, 10, 17, 22, 0, 123456, tzinfo=UTC)
+    assert labels(found["bob"]) == ["bob/ps1/one.ipynb", "bob/ps2/two.ipynb"]  # content decides
+
+
+def test_nbgraders_exchange(download):
+    folders = [
+        "ada+spread+2025-10-10 17:22:00.000001 UTC+x-Y_z",
+        "ada+spread+2025-10-09 17:22:00.000001 UTC",
+        "bob+spread+2025-10-09 10:00:00.000001 UTC",
+    ]
+    files = [f"inbound/{each}/{file}" for each in folders for file in ("a.ipynb", "timestamp.txt")]
+    found = students(download(files))
+    assert list(found) == ["ada", "bob"]
+    assert found["ada"].files[0].parts[0] == folders[0]
+
+
+def test_plain_names(download):
+    found = students(
+        download(
+            [
+                "ann.smith.ipynb",
+                "ann.smith.pdf",
+                "bob/work/any.ipynb",
+                "bob/.ipynb_checkpoints/any-checkpoint.ipynb",
+                "carl.pdf",
+                "dee/",
+                "README.md",
+                "grades.csv",
+            ]
+        )
+    )
+    assert {student: len(each.files) for student, each in found.items()} == {
+        "ann.smith": 2,
+        "bob": 1,
+        "carl": 1,
+        "dee": 0,
+    }
+
+
+def test_otters_zips_are_one_student_each(tmp_path):
+    names = [f"spread_2025_10_10T10_22_3{second}_123456" for second in (1, 2)]
+    export = {"spread.ipynb": "{}", "spread.pdf": "", "__zip_filename__": ""}
+    paths = [write_zip(tmp_path / f"{name}.zip", export) for name in names]
+    assert list(students(tmp_path)) == list(students(*paths)) == names
+
+
+@pytest.mark.parametrize("prefix", ["", "spread/"])
+def test_a_zip_of_the_whole_handout_is_one_student(tmp_path, prefix):
+    names = ["spread.ipynb", "mine.ipynb", "checks/lab.json", "foldlab/lab.py", "data/x.csv"]
+    path = write_zip(tmp_path / "ann.zip", {prefix + name: "{}" for name in names})
+    assert list(students(path)) == ["ann"]
+
+
+def test_namesakes_in_different_folders_do_not_share_a_row(tmp_path):
+    write_folder(tmp_path, {"ann/hw.ipynb": "{}", "bob/hw.ipynb": "{}"})
+    assert list(students(tmp_path / "ann", tmp_path / "bob")) == ["ann", "bob"]
+    assert list(students(tmp_path / "ann/hw.ipynb", tmp_path / "bob/hw.ipynb")) == ["ann", "bob"]
+
+
+def test_a_later_path_replaces_a_plainly_named_file(tmp_path):
+    write_folder(tmp_path, {"all/ann.ipynb": "{}", "all/bob.ipynb": "{}", "late/ann.py": "x"})
+    ann = students(tmp_path / "all", tmp_path / "late")["ann"]
+    assert labels(ann) == ["ann.py"]
+    assert ann.notes == ("Took the last given of 2 attempts (in late).",)
+
+
+def test_one_id_in_two_systems_is_refused(tmp_path):
+    write_folder(tmp_path, {"a_7_900_x.ipynb": "{}", "B_7_assignsubmission_file/x.ipynb": "{}"})
+    with pytest.raises(UsageError, match="both canvas and moodle"):
+        students(tmp_path)
+
+
+def test_the_digest_is_the_same_zipped_or_not_and_follows_the_content(tmp_path):
+    def digest(path):
+        with open_download([path], skip=lambda path: False) as download:
+            return latest_submissions(download.attempts, None)[0].digest()
+
+    files = {"ann.ipynb": "one"}
+    unzipped = digest(write_folder(tmp_path / "folder", files))
+    assert unzipped == digest(write_zip(tmp_path / "same.zip", files))
+    assert unzipped != digest(write_zip(tmp_path / "other.zip", {"ann.ipynb": "two"}))
