@@ -1,11 +1,12 @@
 """Grades one notebook: finds its answers, runs them somewhere safe, and marks the evidence."""
 
 import re
-from collections.abc import Collection, Sequence
-from contextlib import AbstractContextManager, ExitStack
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
-from typing import Protocol, Self
+from typing import Protocol, Self, cast
 
 from foldlab.checks import mistakes
 from foldlab.checks.loading import load_checks
@@ -18,6 +19,7 @@ from foldlab.extract.written import placed_plots
 from foldlab.lab import Lab
 from foldlab.results import CheckResult, NotebookResult, QuestionResult, Status
 from foldlab.sandbox.evidence import Answers, Reply, Request, SandboxError
+from foldlab.sandbox.limits import STATEMENT_SECONDS
 
 MAX_NOTES = 30
 _UNDEFINED = re.compile(r"NameError: name '(\w+)' is not defined")
@@ -33,7 +35,7 @@ class Runner(Protocol):
     """Somewhere to run a notebook's statements."""
 
     def session(
-        self, program: Program, *, data: tuple[Path, ...]
+        self, program: Program, data: Iterable[Path], statement_seconds: float
     ) -> AbstractContextManager[Session]: ...
 
 
@@ -53,8 +55,11 @@ class Grader:
         run_all: bool = False,
         unconfined: bool = False,
         hidden: bool = True,
+        private: Iterable[Path] = (),
         runner: Runner | None = None,
     ) -> None:
+        """`private` names what else student code must not read, besides the lab's own files."""
+        self._private = (*private, lab.folder, *filter(None, [lab.private_data]))
         self.lab = lab
         self._run_all, self._unconfined, self._runner = run_all, unconfined, runner
         self._rubric = load_checks(lab.folder, hidden=hidden)
@@ -62,9 +67,11 @@ class Grader:
 
     def __enter__(self) -> Self:
         if self._runner is None:
-            from foldlab.sandbox.host import Sandbox  # here, because students do not have it
+            from foldlab.sandbox.host import Sandbox  # here, because it needs Linux or macOS
 
-            self._runner = self._exits.enter_context(Sandbox(unconfined=self._unconfined))
+            self._runner = self._exits.enter_context(
+                Sandbox(self._unconfined, private=self._private)
+            )
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -97,7 +104,7 @@ class Grader:
     def _best_reading(self, planner: Planner, best: _Marked) -> _Marked:
         """A name that is bound twice may have been reused, or corrected. Only marking can tell."""
         name = best.result.name
-        tried = [planner.meanings(name, Moment.DEFINITION)] if best.result.first_problem else []
+        tried = [planner.meanings(name, Moment.DEFINITION)]
         for moment in (Moment.CELL, Moment.END):
             earned = best.result.earned
             if best.result.first_problem is None or earned is None:
@@ -109,34 +116,33 @@ class Grader:
                     best = other
         return best
 
-    def _mark(
-        self, planner: Planner, names: list[str], moment: Moment, cautious: bool = False
-    ) -> dict[str, _Marked]:
-        assert self._runner is not None, "a Grader is used in a `with` block"
-        program = planner.program(names, moment, cautious=cautious)
+    def _mark(self, planner: Planner, names: list[str], moment: Moment) -> dict[str, _Marked]:
+        program = planner.program(names, moment)
         failures: Sequence[str] = ()
-        results: tuple[QuestionResult, ...] = ()
+        judge = partial(mark, self.lab, self._rubric, attempted=program.answers, only=names)
         try:
-            if program.answers.keys().isdisjoint(names):
-                raise SandboxError("there is nothing to run")  # and blank answers ask for nothing
-            with self._runner.session(program, data=self.lab.data) as session:
+            with self._session(program) as session:
                 # A definition that fails leaves an earlier one standing, which must then run too.
-                if (
-                    cautious
-                    or not session.notes
-                    or planner.program(names, moment, cautious=True) == program
-                ):
-                    results = mark(self.lab, self._rubric, session, program.answers, names)
-                    failures = session.notes
+                fuller = planner.program(names, moment, cautious=True) if session.notes else program
+                if fuller.statements == program.statements:
+                    results, failures = judge(session), session.notes
+            if fuller.statements != program.statements:
+                with self._session(fuller) as session:
+                    results, failures = judge(session), session.notes
         except SandboxError as error:
-            results = mark(self.lab, self._rubric, _Unavailable(error), program.answers, names)
-        if not results:
-            return self._mark(planner, names, moment, cautious=True)
+            results = judge(_Unavailable(error))
         notes = (*program.notes, *failures)
         return {
             result.name: _Marked(_with_first_causes(result, planner, failures), notes)
             for result in results
         }
+
+    def _session(self, program: Program) -> AbstractContextManager[Session]:
+        assert self._runner is not None, "a Grader is used in a `with` block"
+        if not program.answers:  # blank answers are asked nothing, so no process is started
+            return nullcontext(_Unavailable(SandboxError("there is no answer to run")))
+        seconds = cast(float, self.lab.settings.get("statement_seconds", STATEMENT_SECONDS))
+        return self._runner.session(program, self.lab.data, seconds)
 
 
 @dataclass(frozen=True)
@@ -144,6 +150,7 @@ class _Unavailable:
     """Makes every check that asks for evidence a grader error, which withholds its points."""
 
     error: SandboxError
+    notes: Sequence[str] = ()
 
     def ask(self, request: Request) -> Reply:
         raise self.error

@@ -9,6 +9,7 @@ from foldlab.extract import library
 from foldlab.extract.flow import Flow, Reach, Source, reached, result_of, returned_by
 
 EVERYTHING = "*"  # what a star import, or `exec`, may bind
+_SUBJECT = "subject@match"
 _Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -123,7 +124,7 @@ class _Reader(ast.NodeVisitor):
             case ast.Return() | ast.Yield() | ast.YieldFrom():
                 self.phase.flow.link(sources, returned_by(self.function))
             case ast.MatchAs(name=str(name)) | ast.MatchStar(name=str(name)):
-                self.bind(name, set())
+                self.bind(name, {(_SUBJECT, Reach.PART)})
         return sources
 
     def visit_Constant(self, node: ast.Constant) -> None:
@@ -158,7 +159,7 @@ class _Reader(ast.NodeVisitor):
                 flow.change(sources)
         for argument in node.args:
             if isinstance(argument, ast.Name | ast.Lambda):  # map(function, items)
-                flow.offer(getattr(argument, "id", "lambda"), arguments)
+                flow.offer(getattr(argument, "id", "lambda"), reached(arguments, Reach.PART))
         flow.offer(name, arguments)
         if isinstance(node.func, ast.Name):
             self.visit(node.func)
@@ -172,7 +173,10 @@ class _Reader(ast.NodeVisitor):
         if library.is_fresh(name):
             return own_method
         if name in library.CONTAINER_METHODS:
-            flow.change(owners, storing=arguments)
+            is_unbound = not owners.isdisjoint(
+                (kind, Reach.SAME) for kind in ("list", "dict", "set")
+            )
+            flow.change(arguments if is_unbound else owners, storing=arguments)
         elif name in ("fit", "fit_transform"):
             flow.change(reached(owners, Reach.PART))
             arguments = set()
@@ -257,7 +261,7 @@ class _Reader(ast.NodeVisitor):
         self.generic_visit(node)
 
     def visit_Match(self, node: ast.Match) -> None:
-        self.visit(node.subject)
+        self.phase.flow.link(self.sources(node.subject), _SUBJECT)
         for case in node.cases:
             self.block(case)
 
@@ -288,7 +292,9 @@ class _Reader(ast.NodeVisitor):
         name = getattr(node, "name", "lambda")
         decorators = self.decorate(node)
         defaults = [item for item in [*node.args.defaults, *node.args.kw_defaults] if item]
-        given = self.sources(*defaults)
+        given = f"defaults of {name}"  # they last like a global variable
+        self.phase.flow.link(self.sources(*defaults), given)
+        self.effects.later.reads.add(given)
         body: Sequence[ast.AST] = node.body if isinstance(node.body, list) else [node.body]
         parameters = [
             item.arg for item in ast.iter_child_nodes(node.args) if isinstance(item, ast.arg)
@@ -299,7 +305,7 @@ class _Reader(ast.NodeVisitor):
         self.phase, self.function = self.effects.later, name
         with self.inside(_Scope(name, names | set(parameters), outer=outer)):
             variables = [self.variable(parameter) for parameter in parameters]
-            self.phase.flow.accept(name, variables, given)
+            self.phase.flow.accept(name, variables, {(given, Reach.SAME)})
             if any(not library.is_constant(item) for item in defaults):
                 self.effects.state.update(self.variable(item) for item in _with_defaults(node.args))
             value = self.sources(*body)

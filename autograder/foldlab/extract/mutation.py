@@ -55,12 +55,12 @@ class Mutations:
             phases = [own.now, *called]
             if index == origin or lasting or any(not p.reads.isdisjoint(aliases) for p in phases):
                 changed, arrived = self._follow([phase.flow for phase in phases], aliases)
-                if changed and index > origin:
-                    yield index
             else:
-                arrived = {}
-            kept = {k: v for k, v in aliases.items() if index == origin or k not in own.binds}
-            aliases = lasting | kept
+                changed, arrived = False, {}
+            if index > origin and (changed or any("exec" in phase.calls for phase in phases)):
+                yield index
+            if index > origin and steps[index].is_safe:  # any other might fail to rebind them
+                aliases = {k: v for k, v in aliases.items() if k not in own.binds}
             for variable, is_part in arrived.items():
                 if "@" not in variable:
                     aliases[variable] = is_part or aliases.get(variable, False)

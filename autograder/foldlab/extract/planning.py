@@ -1,10 +1,11 @@
 """From a notebook to the programs that grade it."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable
 
+from foldlab.extract import notes
 from foldlab.extract.effects import EVERYTHING
 from foldlab.extract.mutation import Mutations
-from foldlab.extract.program import KEEP, RESTORE, Program, Statement, shorten
+from foldlab.extract.program import KEEP, RESTORE, Program, Statement
 from foldlab.extract.reading import Notebook
 from foldlab.extract.slicing import Moment, Slice
 from foldlab.extract.starter import deleted_from, read_starter, without_leftovers
@@ -33,12 +34,17 @@ class Planner:
         self._run_all = run_all
         self._starter = read_starter(lab.starter)
         self._graded = [question.name for question in lab.questions if question.kind != "written"]
+        self._reads = {question.name: question.reads for question in lab.questions}
         steps, ignored = read_steps(notebook.cells)
         steps, skipped = without_leftovers(steps, self._starter, self._graded)
         self._timeline = Timeline(deleted_from(steps, self._starter, self._graded) + steps)
         self._mutations = Mutations(self._timeline)
-        self._notes = [*notebook.notes, *skipped, *_ignored_notes(ignored, lab)]
+        self._notes = [*notebook.notes, *skipped, *notes.on_magics(ignored, lab)]
         self.answers = {name: code for name in self._graded if (code := self._answer(name))}
+        if self.answers and not run_all:
+            needed = set[int]().union(*(self._slice(None, moment).needed for moment in Moment))
+            unused = (step for i, step in enumerate(self._timeline.steps) if i not in needed)
+            self._notes += notes.on_unused(unused, self._starter)
 
     def program(
         self,
@@ -55,27 +61,23 @@ class Planner:
             name: meaning
             for name, meaning in chosen.meanings.items()
             if self._is_contested(name, meaning, running)
+            or (name in chosen.functions and len(meaning) > 1)
         }
         statements: list[Statement] = []
         for index in sorted(running):
             statements.append(steps[index].statement)
             for name in (name for name, meaning in contested.items() if index in meaning):
-                is_guess = not steps[index].gives_function(name) and any(
-                    steps[i].gives_function(name) for i in contested[name]
-                )
+                is_guess = name in chosen.functions and not steps[index].gives_function(name)
                 statements.append(Statement(f"{KEEP}({name!r}, {is_guess})", 0, 0))
         statements += (Statement(f"{RESTORE}({name!r})", 0, 0) for name in contested)
-        notes = (*self._notes, *self._slice_notes(chosen))
-        return Program(tuple(statements), self.answers, tuple(dict.fromkeys(notes)))
+        told = (*self._notes, *notes.on_slice(self._timeline, chosen, self.answers))
+        return Program(tuple(statements), self.answers, tuple(dict.fromkeys(told)))
 
     def meanings(self, question: str, moment: Moment) -> dict[str, tuple[str | int, ...]]:
         """What each name that an answer uses stands for. Equal meanings give equal grades."""
         steps = self._timeline.steps
         return {
-            name: tuple(
-                steps[i].shape if steps[i].is_safe or name in steps[i].effects.imports else i
-                for i in meaning
-            )
+            name: tuple(steps[i].shape if steps[i].is_repeatable(name) else i for i in meaning)
             for name, meaning in self._slice([question], moment).meanings.items()
         }
 
@@ -99,7 +101,7 @@ class Planner:
     def _slice(self, only: Collection[str] | None, moment: Moment, cautious: bool = False) -> Slice:
         chosen = Slice(self._mutations, self._graded, self._starter.functions, moment, cautious)
         for name in self.answers:
-            if only is None or name in only:
+            if only is None or name in only or name in map(self._reads.get, only):
                 chosen.add_answer(name)
         return chosen
 
@@ -129,37 +131,5 @@ class Planner:
     def _is_contested(self, name: str, meaning: list[int], running: set[int]) -> bool:
         writers = self._timeline.writers
         others = {*writers.get(name, ()), *writers.get(EVERYTHING, ())} & running
-        is_function = any(self._timeline.steps[i].gives_function(name) for i in meaning)
-        return any(i >= min(meaning, default=0) and i not in meaning for i in others) or (
-            is_function and len(meaning) > 1
-        )
-
-    def _slice_notes(self, chosen: Slice) -> Iterator[str]:
-        steps = self._timeline.steps
-        for step in (steps[index] for index in sorted(chosen.needed)):
-            if not step.statement.cell:
-                code = shorten(step.statement.source, 60)
-                yield f"`{code}` is missing from the notebook, and was taken from the lab."
-            elif name := self._timeline.waited.get(step):
-                yield f"{step.statement.place} was run later, after `{name}` was defined."
-        for name, meaning in chosen.meanings.items():
-            last = max(meaning, default=-1)
-            later = [
-                steps[i].statement
-                for i in self._timeline.writers.get(name, ())
-                if i > last
-                and name in steps[i].effects.now.writes
-                and not (meaning and steps[i].shape == steps[last].shape)
-                and name not in steps[i].effects.imports
-            ]
-            if later:
-                used = steps[last].statement.cell if meaning else 0
-                what = f"its definition in cell {used}" if used else "its usual meaning"
-                yield f"{later[0].place} reuses the name `{name}`; your answers were given {what}."
-
-
-def _ignored_notes(ignored: list[Statement], lab: Lab) -> Iterator[str]:
-    given = {line.strip() for cell in lab.starter for line in cell.source.split("\n")}
-    for statement in ignored:
-        if statement.source not in given:
-            yield statement.skipped("the grader runs no magics or shell commands")
+        is_sure = meaning and name in self._timeline.steps[meaning[0]].effects.binds
+        return any(i not in meaning and not (is_sure and i < meaning[0]) for i in others)

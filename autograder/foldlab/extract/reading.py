@@ -3,14 +3,17 @@
 import base64
 import json
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from foldlab.extract.program import shorten
 from foldlab.extract.scripts import script_cells
 from foldlab.lab import Cell
 from foldlab.results import SavedPlot
 
+LARGE_BYTES = 20_000_000  # worth a note
 MAX_BYTES = 100_000_000
 MAX_JSON_CONTAINERS = 2_000_000  # each costs the parser some 70 bytes of memory
 MAX_CELLS = 2_000
@@ -48,7 +51,7 @@ def read_notebook(data: bytes) -> Notebook:
     """Read an .ipynb file or a .py export. The content decides which, never the name."""
     if len(data) > MAX_BYTES:
         raise Unreadable(f"the file is larger than {MAX_BYTES // 1_000_000} MB")
-    start = data[:1000].removeprefix(b"\xef\xbb\xbf").lstrip()
+    start = data[:1000].removeprefix(BOM_UTF8).lstrip()
     for signature, kind in _LOOKALIKES.items():
         if start.startswith(signature):
             raise Unreadable(f"the file is {kind}, not a notebook")
@@ -63,7 +66,12 @@ def read_notebook(data: bytes) -> Notebook:
         raise Unreadable(f"the notebook has more than {MAX_CODE:,} characters of code")
     if sum(source.count("\n") + 1 for source in code) > MAX_CODE_LINES:
         raise Unreadable(f"the notebook has more than {MAX_CODE_LINES:,} lines of code")
-    return notebook
+    notes = list(notebook.notes)
+    if data.startswith(BOM_UTF8):
+        notes.append("The file starts with a byte order mark, which was ignored.")
+    if len(data) > LARGE_BYTES:
+        notes.append(f"The file has {len(data) // 1_000_000} MB; saved output is not graded.")
+    return replace(notebook, notes=tuple(notes))
 
 
 def _from_script(text: str) -> Notebook:
@@ -91,8 +99,20 @@ def _from_json(text: str) -> Notebook:
     sheets = [document] if "cells" in document else _objects(document["worksheets"])
     raw = [cell for sheet in sheets for cell in _objects(sheet.get("cells"))]
     _limit_cells(len(raw))
-    notes = () if "cells" in document else ("The notebook is in an old format (nbformat 3).",)
-    return Notebook(tuple(map(_cell, raw)), tuple(_plots(raw)), notes)
+    return Notebook(tuple(map(_cell, raw)), tuple(_plots(raw)), tuple(_oddities(document, raw)))
+
+
+def _oddities(document: dict[str, Any], cells: list[dict[str, Any]]) -> Iterator[str]:
+    if "cells" not in document:
+        yield "The notebook is in an old format (nbformat 3), and was read all the same."
+    elif not {"nbformat", "metadata"} <= document.keys() or any(
+        not {"cell_type", "metadata", "source"} <= cell.keys() for cell in cells
+    ):
+        yield "The notebook lacks fields that Jupyter writes, and was read all the same."
+    match document:
+        case {"metadata": {"kernelspec": {"name": str(kernel)}}} if kernel != "python3":
+            name = shorten(_text(kernel), 40)
+            yield f"The notebook asks for the kernel `{name}`; the grader's Python was used."
 
 
 def _too_many_containers(text: str) -> bool:

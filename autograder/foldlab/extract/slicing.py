@@ -34,6 +34,8 @@ class Slice:
         self._mutations = mutations
         self.needed: set[int] = set()
         self.meanings: dict[str, list[int]] = {}  # the steps that give each name its graded value
+        self.functions: set[str] = set()  # the names that no later value may replace
+        self.found_below: set[str] = set()  # those defined only below the code that uses them
 
     def add_answer(self, name: str) -> None:
         end = len(self._steps)
@@ -91,10 +93,11 @@ class Slice:
             elif not below and name not in steps[position - 1].effects.later.writes:
                 below = [i for i in writers if i >= position]
             above += below[:1]
+            self.found_below.update([name] if below else [])
         if is_graded and name not in self._functions:
             return self._last(name, above)
         if name in BUILT_IN or any(steps[i].gives_function(name) for i in above):
-            # A function is not replaced by a value.
+            self.functions.add(name)
             above = [
                 i
                 for i in above

@@ -57,7 +57,7 @@ def without_leftovers(
     ]
     written = {name for name, _ in own}
     working = {name for name, step in own if not step.is_broken}
-    first_own = {name: step.statement for name, step in reversed(own)}
+    first_own = {name: step.position for name, step in reversed(own)}
     kept: list[Step] = []
     notes: list[str] = []
     for step in steps:
@@ -65,8 +65,7 @@ def without_leftovers(
         if step.is_broken and not (names - working and (step.effects.defines or names & {*graded})):
             notes.append(statement.skipped("it has a syntax error"))
         elif names and starter.is_untouched(step) and _is_replaced(step, written, graded):
-            above = (first_own[name] for name in names)
-            if any((item.cell, item.line) < (statement.cell, statement.line) for item in above):
+            if any(first_own[name] < step.position for name in names):
                 notes.append(statement.skipped("it is starter code, left below your own"))
         else:
             kept.append(step)

@@ -24,8 +24,19 @@ class Step:
     is_safe: bool = False  # it cannot fail
     can_wait: bool = True  # it is not written to cope with names that are missing
 
+    @property
+    def position(self) -> tuple[int, int]:
+        return self.statement.cell, self.statement.line
+
     def moved(self, cell: int, line: int) -> "Step":
         return replace(self, statement=Statement(self.statement.source, cell, line))
+
+    def is_repeatable(self, name: str) -> bool:
+        """Whether a copy of it elsewhere gives the name an equal value."""
+        effects = self.effects
+        return name in effects.imports or (
+            self.is_safe and name in effects.constants | effects.defines
+        )
 
     def gives_function(self, name: str) -> bool:
         return name in self.effects.defines or name in self.effects.imports
@@ -60,13 +71,13 @@ def _step(piece: Piece) -> Step:
             effects = effects_of(node)
             _drop_docstrings(node)
             is_function = isinstance(node, ast.FunctionDef)
-            is_literal = isinstance(node, ast.Assign) and isinstance(node.value, ast.Constant)
+            is_literal = isinstance(node, ast.Assign) and _is_literal(node)
             return Step(
                 statement,
                 effects,
                 ast.dump(node),
                 is_stub=isinstance(node, ast.FunctionDef) and all(map(_does_nothing, node.body)),
-                is_safe=(is_function or is_literal) and not effects.now.reads,
+                is_safe=is_literal or (is_function and not effects.now.reads),
                 can_wait=not isinstance(node, ast.Try | ast.If | ast.Delete),
             )
     except RecursionError:
@@ -76,6 +87,14 @@ def _step(piece: Piece) -> Step:
         effects.now.writes.add(found[1] or found[2])
         effects.defines.update(filter(None, [found[1]]))
     return Step(statement, effects, piece.source, is_broken=True)
+
+
+def _is_literal(node: ast.Assign) -> bool:
+    try:
+        ast.literal_eval(node.value)
+    except (ValueError, TypeError):
+        return False
+    return all(isinstance(target, ast.Name) for target in node.targets)
 
 
 def _drop_docstrings(node: ast.stmt) -> None:

@@ -45,17 +45,18 @@ class Timeline:
 
     def _is_superseded(self, step: Step) -> bool:
         """The last definition counts, even if an earlier one had to wait until after it."""
-        place = (step.statement.cell, step.statement.line)
         return bool(step.effects.binds) and all(
-            any(
-                name in (other := self.steps[index]).effects.binds
-                and (other.gives_function(name) or not step.gives_function(name))
-                and (other.statement.cell, other.statement.line) > place
-                for index in self.writers.get(name, ())
-            )
-            and name not in step.effects.now.reads
-            and step.gives_function(name)
+            any(self._replaces(self.steps[i], step, name) for i in self.writers.get(name, ()))
             for name in step.effects.binds
+        )
+
+    @staticmethod
+    def _replaces(other: Step, step: Step, name: str) -> bool:
+        return (
+            other.position > step.position
+            and name in other.effects.binds
+            and name not in step.effects.now.reads
+            and other.gives_function(name) == step.gives_function(name)
         )
 
     def _add(self, step: Step) -> bool:
@@ -67,7 +68,8 @@ class Timeline:
         reads = effects.now.reads.union(*(self.steps[i].effects.later.reads for i in called))
         writes = effects.now.writes.union(*(self.steps[i].effects.later.writes for i in called))
         missing = (reads & self._to_come) - writes
-        if missing and step.can_wait and EVERYTHING not in self.writers:
+        # After a star import, a name that seems to be missing may well be there.
+        if missing and step.can_wait and (effects.defines or EVERYTHING not in self.writers):
             self.waited[step] = min(missing)
             self.steps.pop()
             return False

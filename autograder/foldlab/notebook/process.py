@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -23,10 +23,9 @@ from foldlab.notebook.watchdog import answer_in_time, time_limit
 from foldlab.sandbox.evidence import OutOfTime, Problem, Reply, Request, SandboxError
 from foldlab.sandbox.interpreter import Interpreter
 
-STATEMENT_SECONDS = 60.0
 GRACE_SECONDS = 2.0  # for code that does not stop when it is told to
 WAITING_SECONDS = 60.0  # of the clock, in which code may use no CPU at all
-MEMORY_BYTES = 2 << 30
+MEMORY_BYTES = 2 << 30  # the grader's limit, with room for the libraries
 
 # The lab's folder is on the path just long enough to load ours: the grader will not have it.
 _START = (
@@ -42,12 +41,14 @@ class _Stopped(Exception):
 
 class FreshPython:
     @contextmanager
-    def session(self, program: Program, *, data: tuple[Path, ...]) -> Iterator["_Session"]:
+    def session(
+        self, program: Program, data: Iterable[Path], statement_seconds: float
+    ) -> Iterator["_Session"]:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             Path(folder, "data").mkdir()
             for path in filter(Path.exists, data):
                 shutil.copy(path, Path(folder, "data"))
-            session = _Session(program, folder)
+            session = _Session(program, folder, statement_seconds)
             try:
                 session.start()
                 yield session
@@ -56,7 +57,8 @@ class FreshPython:
 
 
 class _Session:
-    def __init__(self, program: Program, folder: str) -> None:
+    def __init__(self, program: Program, folder: str, statement_seconds: float) -> None:
+        self._statement_seconds = statement_seconds
         self._statements, self._folder = list(program.statements), folder
         self._worker: _Worker | None = None
         self.notes: list[str] = []
@@ -67,7 +69,7 @@ class _Session:
             self._worker = worker = _Worker(self._folder)
             for statement in self._statements:
                 try:
-                    note = worker.send(statement, STATEMENT_SECONDS)
+                    note = worker.send(statement, self._statement_seconds)
                 except _Stopped as stopped:
                     self.notes.append(statement.skipped(stopped.reason))
                     self._statements.remove(statement)

@@ -88,7 +88,7 @@ class Interpreter:
     def _keep(self, name: str, only_function: bool) -> None:
         if name in self.namespace:
             value = self.namespace[name]
-            if callable(value) or not (only_function and name in self._kept):
+            if callable(value) or not only_function:
                 self._kept[name] = value
 
     def _restore(self, name: str) -> None:
