@@ -23,6 +23,7 @@ class Question:
     hidden_points: float = 0.0
     prompt: str = ""  # of a written question, in Markdown
     guide: str = ""  # of a written question, in Markdown; staff only
+    reads: str | None = None  # another question, whose answer this one's checks also look at
 
 
 @dataclass(frozen=True)

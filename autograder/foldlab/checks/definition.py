@@ -44,11 +44,15 @@ class Check:
     points: float
     judge: Judge
     after: tuple["Check", ...] = ()
+    reads: str | None = None  # another question, whose answer the check also looks at
     hidden: bool = False  # set on loading, by the file that holds it
 
 
 def check(
-    *questions: str, points: float = 0.0, after: Check | Sequence[Check] = ()
+    *questions: str,
+    points: float = 0.0,
+    after: Check | Sequence[Check] = (),
+    reads: str | None = None,
 ) -> Callable[[Judge], Check]:
     """Make a function a check of each of `questions`. Its docstring's first line is its title."""
 
@@ -61,7 +65,7 @@ def check(
             raise ValueError(f"the check {judge.__name__} has negative points")
         title = judge.__doc__.strip().splitlines()[0]
         earlier = (after,) if isinstance(after, Check) else tuple(after)
-        return Check(judge.__name__, title, questions, points, judge, earlier)
+        return Check(judge.__name__, title, questions, points, judge, earlier, reads)
 
     return define
 

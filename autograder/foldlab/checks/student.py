@@ -1,6 +1,6 @@
 """A check's handle on one answer, wherever its code runs."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 
 import numpy as np
@@ -9,7 +9,15 @@ from foldlab.checks.definition import Failure
 from foldlab.checks.run import Run
 from foldlab.lab import Lab
 from foldlab.results import Mistake
-from foldlab.sandbox.evidence import Answers, Plain, Problem, Reply, Request
+from foldlab.sandbox.evidence import (
+    Answers,
+    Plain,
+    Problem,
+    Reply,
+    Request,
+    RunsTrusted,
+    SandboxError,
+)
 from foldlab.sandbox.recorder import Recording
 
 CPU_SECONDS = 5.0  # per call; right answers need a few hundredths
@@ -58,6 +66,17 @@ class Student:
         name = name or self.question
         self.last_call = f"`{name}`"
         return self._ask(Request(name, None, CPU_SECONDS)).value
+
+    def run_trusted(
+        self, function: Callable[..., object], *args: object, cpu_seconds: float
+    ) -> Plain:
+        """For hidden checks: call a function of `simulator` in a confined process of its own."""
+        if not isinstance(self.answers, RunsTrusted):
+            raise SandboxError("there is no sandbox here")
+        reply = self.answers.run_trusted(function, *args, cpu_seconds=cpu_seconds)
+        if reply.problem:
+            raise NoValue(reply.problem)
+        return reply.value
 
     def _ask(self, request: Request) -> Reply:
         self.asked = request.name

@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from foldlab.challenge.record import read_record
 from foldlab.course.bank import BankAnswer, read_answers
 from foldlab.course.data import find_data
 from foldlab.course.digest import ENGINE_ROOT, engine_digest, fingerprint
@@ -68,7 +69,10 @@ class Course:
     def cells(self, name: str, version: Version) -> tuple[Cell, ...]:
         lab = self.lab(name)
         points = {question.name: question.points for question in lab.questions}
-        return lesson_cells(name, lab.title, self.lesson(name), points, version)
+        cells = lesson_cells(name, lab.title, self.lesson(name), points, version)
+        if version != "solved":
+            return cells
+        return tuple(replace(c, source=self._with_reference(name, c.source)) for c in cells)
 
     def notebook(self, name: str, solved: bool) -> "NotebookNode":
         return self.notebook_with(name, {}, solved)
@@ -95,7 +99,8 @@ class Course:
                 )
                 raise UsageError(f"{file}: {cause}")
         asked = self.lesson(name).by_role("question")
-        return [a for q in asked for file in found if file.stem == q for a in read_answers(file)]
+        bank = [a for q in asked for file in found if file.stem == q for a in read_answers(file)]
+        return [replace(a, source=self._with_reference(name, a.source)) for a in bank]
 
     def digest(self, name: str) -> str:
         """Of everything that can change a grade. It parses nothing and imports no library."""
@@ -104,7 +109,9 @@ class Course:
         data = find_data(self.root, name, settings)
         files = [path for path in files_under(folder) if folder / "answers" not in path.parents]
         files += [path for path in data.files if path.is_file() and path not in files]
-        files += files_under(data.private) if data.private else []
+        if data.private:
+            read_record(data.private)  # without its data, a challenge cannot be graded
+            files += files_under(data.private)
         graded = settings.model_dump(exclude={"title", "deadline", "late_penalty_per_day"})
         return fingerprint([name, self.key, graded, dict(data.settings), engine_digest()], files)
 
@@ -117,12 +124,17 @@ class Course:
             self._lessons[name] = read_lesson(self.source / name / "lesson.py")
         return self._lessons[name]
 
+    def _with_reference(self, name: str, source: str) -> str:
+        """A challenge's solution depends on its data, so staff code only has names for it."""
+        private = find_data(self.root, name, self.lab_settings(name)).private
+        return read_record(private).filled(source) if private else source
+
     def _read_lab(self, name: str) -> Lab:
         settings = self.lab_settings(name)
         self._validate_choices(name, settings)
         folder, lesson = self.source / name, self.lesson(name)
         every = read_questions(folder, self.whole_lesson(name), settings.points)
-        questions = tuple(q for q in every if q.name not in settings.leave_out)
+        questions = tuple(q for q in every if q.name in lesson.by_role("question"))
         title = settings.title or lesson.title
         points = {question.name: question.points for question in questions}
         starter = lesson_cells(name, title, lesson, points, "blank")
@@ -147,12 +159,7 @@ class Course:
         for place, question in named:
             if question not in known:
                 raise self._mistake(place, unknown("question", question, known))
-        kept = self.lesson(name).by_role("question")
-        for question, cell in known.items():
-            if question not in kept and question not in settings.leave_out:
-                cause = f"{question} needs one of these (lesson.py, line {cell.line})"
-                raise self._mistake(keys, f"{cause}; leave it out too")
-        if not kept:
+        if not self.lesson(name).by_role("question"):
             raise self._mistake(keys, "this leaves the lab without a question")
 
     def _mistake(self, keys: KeyPath, cause: str) -> UsageError:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from foldlab.challenge.record import FOLDER, RECORD, TRAIN
+from foldlab.challenge.settings import SEARCH_SECONDS
 from foldlab.course.settings import LabSettings
 from foldlab.course.text import files_under
 from foldlab.errors import UsageError
@@ -19,7 +21,12 @@ class LabData:
 
 
 def find_data(root: Path, lab: str, settings: LabSettings) -> LabData:
-    return LabData(files=_own_files(root / "source" / lab / "data"))
+    own = _own_files(root / "source" / lab / "data")
+    if settings.challenge is None:
+        return LabData(own)
+    folder = root / FOLDER
+    budget = {"statement_seconds": SEARCH_SECONDS}
+    return LabData((folder / TRAIN, *own), folder / RECORD.parent, budget)
 
 
 def _own_files(folder: Path) -> tuple[Path, ...]:

@@ -37,7 +37,10 @@ def read_questions(folder: Path, lesson: Lesson, points: Mapping[str, float]) ->
             raise cell.mistake(f"{name} has no check with points in public.py or hidden.py")
         worth = float(points.get(name, round(total, 6)))
         hidden = sum(check.points for check in checks if check.hidden) / total
-        questions.append(Question(name, kind_of(name), worth, round(worth * hidden, 6)))
+        reads = next((check.reads for check in checks if check.reads), None)
+        questions.append(
+            Question(name, kind_of(name), worth, round(worth * hidden, 6), reads=reads)
+        )
     return questions
 
 

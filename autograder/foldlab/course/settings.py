@@ -10,6 +10,7 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
 
+from foldlab.challenge.settings import ChallengeSettings
 from foldlab.course.text import CURLY_ADVICE, CURLY_QUOTES, mistake_at, read_text, unknown
 from foldlab.errors import UsageError
 
@@ -27,6 +28,7 @@ class LabSettings(Table):
     late_penalty_per_day: float = 0.0  # a fraction: 0.1 is 10%
     leave_out: list[str] = []  # questions
     points: dict[str, Points] = {}
+    challenge: ChallengeSettings | None = None  # if given, the lab has a held-out set
 
     @field_validator("deadline", mode="before")
     @classmethod
@@ -89,6 +91,10 @@ def load_settings(path: Path, labs: Sequence[str]) -> Settings:
     for place, name in named:
         if name not in labs:
             raise setting_error(path, place, unknown("lab", name, labs))
+    challenges = [name for name, lab in settings.labs.items() if lab.challenge]
+    if len(challenges) > 1:
+        cause = f"a course has one challenge, and {challenges[0]} has it"
+        raise setting_error(path, ["labs", challenges[1], "challenge"], cause)
     zoned = {name: _with_zone(path, settings, name) for name in settings.labs}
     return settings.model_copy(update={"labs": zoned})
 

@@ -25,6 +25,8 @@ STUDENT_ENGINE = (
     "grader.py",
     "lab.py",
     "results.py",
+    *(f"challenge/{name}.py" for name in ("__init__", "allowed", "entry", "mistakes")),
+    *(f"challenge/{name}.py" for name in ("parameters", "record", "table")),
     "checks/*",
     "extract/*",
     "feedback/*",

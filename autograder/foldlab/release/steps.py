@@ -36,7 +36,9 @@ def release_course(
     names = course.select(lab)
     for name in names:
         with step(name, "read the lesson and its checks"):
-            course.lab(name)
+            asked = [question.name for question in course.lab(name).questions]
+        if dropped := [q for q in course.whole_lesson(name).by_role("question") if q not in asked]:
+            console.print(f"    {name}: left out, or in need of what is: {', '.join(dropped)}")
     bundles: dict[str, Bundle] = {}
     for name in names:
         for note in make_data(course, name):
@@ -75,7 +77,12 @@ def release_course(
 
 def make_data(course: Course, name: str) -> list[str]:
     """Make the data of a lab that generates its own. Returns what to tell the instructor."""
-    return []
+    challenge = course.lab_settings(name).challenge
+    if challenge is None:
+        return []
+    from foldlab.challenge.making import ensure_data  # here, because it loads LightGBM
+
+    return ensure_data(course.root, course.key, challenge)
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """What a check asks of a student's code, and the plain data that comes back."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias, runtime_checkable
 
 from numpy.typing import NDArray
 
@@ -78,6 +79,15 @@ class Answers(Protocol):
     """A notebook's definitions, wherever they run."""
 
     def ask(self, request: Request) -> Reply: ...
+
+
+@runtime_checkable
+class RunsTrusted(Protocol):
+    """Answers in a sandbox, which can also run a function of ours where no student code has run."""
+
+    def run_trusted(
+        self, function: Callable[..., object], /, *args: object, cpu_seconds: float
+    ) -> Reply: ...
 
 
 class SandboxError(Exception):

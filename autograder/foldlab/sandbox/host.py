@@ -52,7 +52,9 @@ class Sandbox:
         statement_seconds: float = limits.STATEMENT_SECONDS,
     ) -> Iterator[Session]:
         """Run a notebook's statements in a new process, and give its answers."""
-        session = Session(self._running_launcher(), program, tuple(data), statement_seconds)
+        session = Session(
+            self._running_launcher(), program, tuple(data), statement_seconds, self.run
+        )
         with contextlib.closing(session):
             session.start()
             yield session

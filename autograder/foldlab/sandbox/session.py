@@ -1,7 +1,8 @@
-"""One submission in the sandbox. A process that is lost is replaced by running the program again."""
+"""One submission in the sandbox. A lost process is replaced by running the program again."""
 
 import dataclasses
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from foldlab.extract.program import Program, Statement, shorten
@@ -19,11 +20,18 @@ MAX_NOTE = 1000
 
 class Session:
     def __init__(
-        self, launcher: Launcher, program: Program, data: tuple[Path, ...], statement_seconds: float
+        self,
+        launcher: Launcher,
+        program: Program,
+        data: tuple[Path, ...],
+        statement_seconds: float,
+        run_trusted: Callable[..., Reply],
     ) -> None:
+        self.run_trusted = run_trusted
         self._launcher, self._statements, self._data = launcher, program.statements, data
         self._statement_seconds = statement_seconds
         self._budget = max(limits.PROGRAM_SECONDS, 2 * statement_seconds)
+        self._time_left = limits.SESSION_FACTOR * self._budget
         self._plots = any(PLOTTING.search(each.source) for each in self._statements)
         self._allowed: dict[int, float] = {}  # each statement's limit, fixed when it first runs
         self._dropped: set[int] = set()
@@ -36,17 +44,22 @@ class Session:
         """What was worked around, in the program's order."""
         return list(dict.fromkeys(note for _, note in sorted(self._notes.items())))
 
-    def start(self) -> Link:
-        while self._link is None or not self._link.is_open:
+    def start(self) -> Link | None:
+        """A process in which the program has run, or None if the submission's time is spent."""
+        while self._time_left > 0:
+            if self._link and self._link.is_open:
+                return self._link
             self._link = Link(self._launcher, self._data, {}, plots=self._plots)
             for index, statement in enumerate(self._statements):
-                if index not in self._dropped and self._link.is_open:
+                if index not in self._dropped and self._link.is_open and self._time_left > 0:
                     self._run(self._link, index, statement)
-        return self._link
+        return None
 
     def ask(self, request: Request) -> Reply:
-        link = self.start()
+        if (link := self.start()) is None:
+            return Reply(problem=Problem("timeout", "the notebook as a whole has used up its time"))
         reply = link.order(request, request.cpu_seconds)
+        self._time_left -= link.spent
         if reply.problem and not link.is_open:
             return Reply(problem=self._locate(reply.problem, link.last_trace))
         if reply.problem and reply.problem.kind in SPOILING:
@@ -65,6 +78,7 @@ class Session:
                 limits.LATE_STATEMENT_SECONDS if late else self._statement_seconds
             )
         reply = link.order(statement, self._allowed[index])
+        self._time_left -= link.spent
         if first_time:
             self._budget -= link.spent
         if reply.problem:
