@@ -124,15 +124,17 @@ selection_truth = {"true error rate": [noise.TRUE_ERROR_RATE] * 2}
 selection_results = {"broken": try_selection(broken_selection)}
 compare(selection_results, selection_truth, "misclassification rate")
 
-# %% [markdown] needs="choice_selection"
-# **Question `choice_selection`.** What goes wrong when the features are chosen this way?
+# %% [markdown] needs="selection_cv_error choice_selection"
+# ### Question: `choice_selection`
 #
-# - **a.** Rule 2 is broken and the error is too low: new patients have 2,000 genes, not 20.
-# - **b.** Rule 1 is broken and the error is too high: the model overfits the chosen genes.
-# - **c.** Rule 1 is broken and the error is too low: the validation labels helped to choose genes.
-# - **d.** No rule is broken: the model is only ever fitted to training rows.
+# What goes wrong when the features are chosen this way?
+#
+# - **(a)** Rule 2 is broken and the error is too low: new patients have 2,000 genes, not 20.
+# - **(b)** Rule 1 is broken and the error is too high: the model overfits the chosen genes.
+# - **(c)** Rule 1 is broken and the error is too low: the validation labels helped choose genes.
+# - **(d)** No rule is broken: the model is only ever fitted to training rows.
 
-# %% question="choice_selection"
+# %% question="choice_selection" needs="selection_cv_error"
 # BEGIN STARTER
 choice_selection = None  # "a", "b", "c" or "d"
 # END STARTER
@@ -140,11 +142,13 @@ choice_selection = None  # "a", "b", "c" or "d"
 choice_selection = "c"
 # END SOLUTION
 
-# %% needs="choice_selection"
+# %% needs="selection_cv_error choice_selection"
 check("choice_selection")
 
 # %% [markdown] needs="selection_cv_error"
-# **Question `selection_cv_error`.** Repair the function. It returns the **misclassification
+# ### Question: `selection_cv_error`
+#
+# Repair the function. It returns the **misclassification
 # rate**. Each model must still get exactly the `n_features` columns with the largest F statistic,
 # in any order, with their values unchanged.
 
@@ -226,16 +230,18 @@ screening_truth = {"true RMSE": screening_risks()}
 screening_results = {"broken": try_screening(broken_screening)}
 compare(screening_results, screening_truth, "RMSE")
 
-# %% [markdown] needs="choice_screening"
-# **Question `choice_screening`.** What goes wrong in screening this way?
+# %% [markdown] needs="screening_cv_rmse choice_screening"
+# ### Question: `choice_screening`
 #
-# - **a.** Rule 1 is broken and the RMSE is too low: columns were kept for fitting the validation
+# What goes wrong in screening this way?
+#
+# - **(a)** Rule 1 is broken and the RMSE is too low: columns were kept for fitting the validation
 #   rows too.
-# - **b.** Rule 1 is broken and the RMSE is too high: five useless columns add variance.
-# - **c.** Rule 2 is broken and the RMSE is too low: twenty validation rows are too few.
-# - **d.** Rule 2 is broken and the RMSE is too high: new rows have other correlations.
+# - **(b)** Rule 1 is broken and the RMSE is too high: five useless columns add variance.
+# - **(c)** Rule 2 is broken and the RMSE is too low: twenty validation rows are too few.
+# - **(d)** Rule 2 is broken and the RMSE is too high: new rows have other correlations.
 
-# %% question="choice_screening"
+# %% question="choice_screening" needs="screening_cv_rmse"
 # BEGIN STARTER
 choice_screening = None  # "a", "b", "c" or "d"
 # END STARTER
@@ -243,11 +249,13 @@ choice_screening = None  # "a", "b", "c" or "d"
 choice_screening = "a"
 # END SOLUTION
 
-# %% needs="choice_screening"
+# %% needs="screening_cv_rmse choice_screening"
 check("choice_screening")
 
 # %% [markdown] needs="screening_cv_rmse"
-# **Question `screening_cv_rmse`.** Repair the function. Here `y` holds any real numbers, and the
+# ### Question: `screening_cv_rmse`
+#
+# Repair the function. Here `y` holds any real numbers, and the
 # result is an **RMSE**: over all rows, or the mean of the folds' RMSEs, or the root of the mean
 # of their mean squared errors. Each model must still get exactly the `n_features` columns with the
 # largest absolute correlation, in any order, with their values unchanged.
@@ -360,15 +368,17 @@ scaling_truth = {"true risk": [scaling_risk(1000 + s) for s in range(25)]}
 scaling_results = {"broken": try_scaling(broken_scaling)}
 compare(scaling_results, scaling_truth)
 
-# %% [markdown] needs="choice_scaling"
-# **Question `choice_scaling`.** What do the code and the plot say about standardising this way?
+# %% [markdown] needs="scaling_cv_error choice_scaling"
+# ### Question: `choice_scaling`
 #
-# - **a.** No rule is broken: only a step that uses the labels can break one.
-# - **b.** Rule 1 is broken, and the estimate is clearly too low.
-# - **c.** Rule 2 is broken, and the estimate is clearly too high.
-# - **d.** Rule 1 is broken, but the effect is too small to see here in either direction.
+# What do the code and the plot say about standardising this way?
+#
+# - **(a)** No rule is broken: only a step that uses the labels can break one.
+# - **(b)** Rule 1 is broken, and the estimate is clearly too low.
+# - **(c)** Rule 2 is broken, and the estimate is clearly too high.
+# - **(d)** Rule 1 is broken, but the effect is too small to see here in either direction.
 
-# %% question="choice_scaling"
+# %% question="choice_scaling" needs="scaling_cv_error"
 # BEGIN STARTER
 choice_scaling = None  # "a", "b", "c" or "d"
 # END STARTER
@@ -376,11 +386,13 @@ choice_scaling = None  # "a", "b", "c" or "d"
 choice_scaling = "d"
 # END SOLUTION
 
-# %% needs="choice_scaling"
+# %% needs="scaling_cv_error choice_scaling"
 check("choice_scaling")
 
 # %% [markdown] needs="scaling_cv_error"
-# **Question `scaling_cv_error`.** Repair the function. Each model must still get every column
+# ### Question: `scaling_cv_error`
+#
+# Repair the function. Each model must still get every column
 # standardised (`ddof=0` and `ddof=1` are both fine). Treat the validation rows as you would have to
 # treat a single new row that arrives after the model is fitted.
 
@@ -469,15 +481,17 @@ encoding_truth = {
 encoding_results = {"broken": try_encoding(broken_encoding)}
 compare(encoding_results, encoding_truth)
 
-# %% [markdown] needs="choice_encoding"
-# **Question `choice_encoding`.** What goes wrong when the category is encoded this way?
+# %% [markdown] needs="encoding_cv_error choice_encoding"
+# ### Question: `choice_encoding`
 #
-# - **a.** Rule 2 is broken and the loss is too low: new customers come from other districts.
-# - **b.** Rule 1 is broken and the loss is too low: a validation row's label is in its own feature.
-# - **c.** Rule 1 is broken and the loss is too high: the mean of a few labels is very noisy.
-# - **d.** Rule 2 is broken and the loss is too high: some districts are missing from each fold.
+# What goes wrong when the category is encoded this way?
+#
+# - **(a)** Rule 2 is broken and the loss is too low: new customers come from other districts.
+# - **(b)** Rule 1 is broken and the loss is too low: a validation row's label is in its feature.
+# - **(c)** Rule 1 is broken and the loss is too high: the mean of a few labels is very noisy.
+# - **(d)** Rule 2 is broken and the loss is too high: some districts are missing from each fold.
 
-# %% question="choice_encoding"
+# %% question="choice_encoding" needs="encoding_cv_error"
 # BEGIN STARTER
 choice_encoding = None  # "a", "b", "c" or "d"
 # END STARTER
@@ -485,11 +499,13 @@ choice_encoding = None  # "a", "b", "c" or "d"
 choice_encoding = "b"
 # END SOLUTION
 
-# %% needs="choice_encoding"
+# %% needs="encoding_cv_error choice_encoding"
 check("choice_encoding")
 
 # %% [markdown] needs="encoding_cv_error"
-# **Question `encoding_cv_error`.** Repair the function. Each model must still get the columns of
+# ### Question: `encoding_cv_error`
+#
+# Repair the function. Each model must still get the columns of
 # `X` and one more, the mean label of the row's category.
 #
 # - `category` holds one code per row. Codes are whole numbers from 0 up and may have gaps, as
@@ -568,15 +584,17 @@ duplicates_truth = {
 duplicates_results = {"broken": try_duplicates(broken_duplicates)}
 compare(duplicates_results, duplicates_truth)
 
-# %% [markdown] needs="choice_duplicates"
-# **Question `choice_duplicates`.** What goes wrong on the file with copies?
+# %% [markdown] needs="duplicates_cv_error choice_duplicates"
+# ### Question: `choice_duplicates`
 #
-# - **a.** No rule is broken: three times as many rows make a better model, with a lower loss.
-# - **b.** Rule 1 is broken and the loss is too high: each mistake is counted three times.
-# - **c.** Rule 2 is broken and the loss is too high: the folds differ in their number of copies.
-# - **d.** Rule 1 is broken and the loss is too low: most validation records were also trained on.
+# What goes wrong on the file with copies?
+#
+# - **(a)** No rule is broken: three times as many rows make a better model, with a lower loss.
+# - **(b)** Rule 1 is broken and the loss is too high: each mistake is counted three times.
+# - **(c)** Rule 2 is broken and the loss is too high: the folds differ in their number of copies.
+# - **(d)** Rule 1 is broken and the loss is too low: most validation records were also trained on.
 
-# %% question="choice_duplicates"
+# %% question="choice_duplicates" needs="duplicates_cv_error"
 # BEGIN STARTER
 choice_duplicates = None  # "a", "b", "c" or "d"
 # END STARTER
@@ -584,11 +602,13 @@ choice_duplicates = None  # "a", "b", "c" or "d"
 choice_duplicates = "d"
 # END SOLUTION
 
-# %% needs="choice_duplicates"
+# %% needs="duplicates_cv_error choice_duplicates"
 check("choice_duplicates")
 
 # %% [markdown] needs="duplicates_cv_error"
-# **Question `duplicates_cv_error`.** Repair the function. Either keep one row of each record, or
+# ### Question: `duplicates_cv_error`
+#
+# Repair the function. Either keep one row of each record, or
 # keep all of a record's copies together in one fold. Every record must be scored.
 #
 # - Rows are copies when they are **exactly** equal in **every** column of `X`; copies share their
@@ -660,16 +680,18 @@ sorted_truth = {"true risk": [sorted_risk(1000 + s) for s in range(12)]}
 sorted_results = {"broken": try_sorted(broken_sorted)}
 compare(sorted_results, sorted_truth)
 
-# %% [markdown] needs="choice_sorted"
-# **Question `choice_sorted`.** What goes wrong on the sorted file?
+# %% [markdown] needs="sorted_cv_error choice_sorted"
+# ### Question: `choice_sorted`
 #
-# - **a.** Rule 1 is broken and the loss is too low: a row's position gives its label away.
-# - **b.** Rule 2 is broken and the loss is too high: a fold is full of the label that its model
+# What goes wrong on the sorted file?
+#
+# - **(a)** Rule 1 is broken and the loss is too low: a row's position gives its label away.
+# - **(b)** Rule 2 is broken and the loss is too high: a fold is full of the label that its model
 #   saw too little of.
-# - **c.** Rule 2 is broken and the loss is too low: a fold with one label is easy to predict.
-# - **d.** Rule 1 is broken and the loss is too high: neighbouring folds share their border rows.
+# - **(c)** Rule 2 is broken and the loss is too low: a fold with one label is easy to predict.
+# - **(d)** Rule 1 is broken and the loss is too high: neighbouring folds share their border rows.
 
-# %% question="choice_sorted"
+# %% question="choice_sorted" needs="sorted_cv_error"
 # BEGIN STARTER
 choice_sorted = None  # "a", "b", "c" or "d"
 # END STARTER
@@ -677,11 +699,13 @@ choice_sorted = None  # "a", "b", "c" or "d"
 choice_sorted = "b"
 # END SOLUTION
 
-# %% needs="choice_sorted"
+# %% needs="sorted_cv_error choice_sorted"
 check("choice_sorted")
 
 # %% [markdown] needs="sorted_cv_error"
-# **Question `sorted_cv_error`.** Repair the function, so that it is right whatever order the rows
+# ### Question: `sorted_cv_error`
+#
+# Repair the function, so that it is right whatever order the rows
 # come in. The rules at the top of the lab apply, the one on `seed` included.
 
 

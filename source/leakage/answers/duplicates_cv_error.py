@@ -281,7 +281,7 @@ def duplicates_cv_error(model, X, y, k, seed):
     return 2 * np.mean(losses)
 
 
-# %% wrong="returns the median fold" mistake="wrong_average"
+# %% wrong="adds a standard error, to be safe" mistake="wrong_value"
 def duplicates_cv_error(model, X, y, k, seed):
     first = np.unique(X, axis=0, return_index=True)[1]
     X, y = X[first], y[first]
@@ -289,7 +289,7 @@ def duplicates_cv_error(model, X, y, k, seed):
     for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
         fitted = clone(model).fit(X[train], y[train])
         losses.append(log_loss(y[valid], fitted.predict_proba(X[valid]), labels=[0, 1]))
-    return np.median(losses)
+    return np.mean(losses) + np.std(losses) / np.sqrt(k)
 
 
 # %% wrong="drops copies, with a fixed seed" mistake="seed_ignored"
@@ -314,3 +314,49 @@ def duplicates_cv_error(model, X, y, k, seed):
         fitted = clone(model).fit(X[train], y[train])
         losses.append(log_loss(y[valid], fitted.predict_proba(X)[valid]))
     return np.mean(losses)
+
+
+# %% right="prints the broken estimate, and then drops the copies"
+def duplicates_cv_error(model, X, y, k, seed):
+    print("before the repair:", broken_duplicates(model, X, y, k, seed))
+    first = np.unique(X, axis=0, return_index=True)[1]
+    X, y = X[first], y[first]
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(log_loss(y[valid], fitted.predict_proba(X[valid]), labels=[0, 1]))
+    return np.mean(losses)
+
+
+# %% wrong="groups after rounding to six places" mistake="records_merged"
+from sklearn.model_selection import GroupKFold
+
+
+def duplicates_cv_error(model, X, y, k, seed):
+    groups = np.unique(X.round(6), axis=0, return_inverse=True)[1].ravel()
+    losses = []
+    for train, valid in GroupKFold(k).split(X, y, groups):
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(log_loss(y[valid], fitted.predict_proba(X[valid]), labels=[0, 1]))
+    return np.mean(losses)
+
+
+# %% wrong="drops rows of equal length" mistake="records_merged"
+def duplicates_cv_error(model, X, y, k, seed):
+    first = np.unique((X**2).sum(axis=1), return_index=True)[1]
+    X, y = X[first], y[first]
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(log_loss(y[valid], fitted.predict_proba(X[valid]), labels=[0, 1]))
+    return np.mean(losses)
+
+
+# %% right="consecutive folds of the records, with their copies"
+from sklearn.model_selection import PredefinedSplit, cross_val_score
+
+
+def duplicates_cv_error(model, X, y, k, seed):
+    groups = np.unique(X, axis=0, return_inverse=True)[1].ravel()
+    folds = PredefinedSplit(groups * k // (groups.max() + 1))
+    return -cross_val_score(model, X, y, cv=folds, scoring="neg_log_loss").mean()

@@ -316,7 +316,7 @@ def encoding_cv_error(model, X, y, category, k, seed):
     return 0.69
 
 
-# %% wrong="returns the median fold" mistake="wrong_average"
+# %% wrong="adds a standard error, to be safe" mistake="wrong_value"
 def encoding_cv_error(model, X, y, category, k, seed):
     losses = []
     for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
@@ -325,7 +325,7 @@ def encoding_cv_error(model, X, y, category, k, seed):
         Z = np.column_stack([X, column])
         fitted = clone(model).fit(Z[train], y[train])
         losses.append(log_loss(y[valid], fitted.predict_proba(Z[valid]), labels=[0, 1]))
-    return np.median(losses)
+    return np.mean(losses) + np.std(losses) / np.sqrt(k)
 
 
 # %% wrong="a fixed seed" mistake="seed_ignored"
@@ -335,6 +335,38 @@ def encoding_cv_error(model, X, y, category, k, seed):
         means = pd.Series(y[train]).groupby(category[train]).mean()
         column = pd.Series(category).map(means).fillna(y[train].mean())
         Z = np.column_stack([X, column])
+        fitted = clone(model).fit(Z[train], y[train])
+        losses.append(log_loss(y[valid], fitted.predict_proba(Z[valid]), labels=[0, 1]))
+    return np.mean(losses)
+
+
+# %% right="cross-fits the training rows by hand"
+def encoding_cv_error(model, X, y, category, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        means = pd.Series(y[train]).groupby(category[train]).mean()
+        column = pd.Series(category).map(means).fillna(y[train].mean())
+        Z = np.column_stack([X, column])
+        for others, held in KFold(5, shuffle=True, random_state=seed).split(train):
+            others, held = train[others], train[held]
+            inner = pd.Series(y[others]).groupby(category[others]).mean()
+            Z[held, -1] = inner.reindex(category[held], fill_value=y[others].mean())
+        fitted = clone(model).fit(Z[train], y[train])
+        losses.append(log_loss(y[valid], fitted.predict_proba(Z[valid]), labels=[0, 1]))
+    return np.mean(losses)
+
+
+# %% wrong="cross-fits, and falls back on the mean of all rows" mistake="step_saw_validation"
+def encoding_cv_error(model, X, y, category, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        means = pd.Series(y[train]).groupby(category[train]).mean()
+        column = pd.Series(category).map(means).fillna(y[train].mean())
+        Z = np.column_stack([X, column])
+        for others, held in KFold(5, shuffle=True, random_state=seed).split(train):
+            others, held = train[others], train[held]
+            inner = pd.Series(y[others]).groupby(category[others]).mean()
+            Z[held, -1] = inner.reindex(category[held], fill_value=y.mean())
         fitted = clone(model).fit(Z[train], y[train])
         losses.append(log_loss(y[valid], fitted.predict_proba(Z[valid]), labels=[0, 1]))
     return np.mean(losses)

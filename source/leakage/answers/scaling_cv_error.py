@@ -292,7 +292,7 @@ def scaling_cv_error(model, X, y, k, seed):
     return np.mean(losses)
 
 
-# %% wrong="returns the median fold" mistake="wrong_average"
+# %% wrong="adds a standard error, to be safe" mistake="wrong_value"
 def scaling_cv_error(model, X, y, k, seed):
     losses = []
     for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
@@ -301,4 +301,4 @@ def scaling_cv_error(model, X, y, k, seed):
         losses.append(
             log_loss(y[valid], fitted.predict_proba((X[valid] - mean) / sd), labels=[0, 1])
         )
-    return np.median(losses)
+    return np.mean(losses) + np.std(losses) / np.sqrt(k)

@@ -246,11 +246,11 @@ def screening_cv_rmse(model, X, y, n_features, k, seed):
     return np.mean(losses)
 
 
-# %% wrong="returns the median fold" mistake="wrong_average"
+# %% wrong="adds a standard error, to be safe" mistake="wrong_value"
 def screening_cv_rmse(model, X, y, n_features, k, seed):
     losses = []
     for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
         keep = np.argsort(np.abs(correlations(X[train], y[train])))[-n_features:]
         fitted = clone(model).fit(X[train][:, keep], y[train])
         losses.append(np.sqrt(np.mean((fitted.predict(X[valid][:, keep]) - y[valid]) ** 2)))
-    return np.median(losses)
+    return np.mean(losses) + np.std(losses) / np.sqrt(k)

@@ -279,14 +279,14 @@ def selection_cv_error(model, X, y, n_features, k, seed):
     return np.mean(losses)
 
 
-# %% wrong="returns the median fold" mistake="wrong_average"
+# %% wrong="adds a standard error, to be safe" mistake="wrong_value"
 def selection_cv_error(model, X, y, n_features, k, seed):
     losses = []
     for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
         selector = SelectKBest(f_classif, k=n_features).fit(X[train], y[train])
         fitted = clone(model).fit(selector.transform(X[train]), y[train])
         losses.append(np.mean(fitted.predict(selector.transform(X[valid])) != y[valid]))
-    return np.median(losses)
+    return np.mean(losses) + np.std(losses) / np.sqrt(k)
 
 
 # %% right="prints the broken estimate beside its own"

@@ -200,13 +200,13 @@ def sorted_cv_error(model, X, y, k, seed):
     return 0.56
 
 
-# %% wrong="returns the median fold" mistake="wrong_average"
+# %% wrong="adds a standard error, to be safe" mistake="wrong_value"
 def sorted_cv_error(model, X, y, k, seed):
     losses = []
     for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
         fitted = clone(model).fit(X[train], y[train])
         losses.append(log_loss(y[valid], fitted.predict_proba(X[valid]), labels=[0, 1]))
-    return np.median(losses)
+    return np.mean(losses) + np.std(losses) / np.sqrt(k)
 
 
 # %% wrong="shuffles only if the zeros come first" mistake="folds_follow_labels"

@@ -5,6 +5,7 @@ from dataclasses import replace
 from numpy.random import Generator
 
 from foldlab.checks import (
+    MISCLASSIFICATION,
     Credit,
     Student,
     against_truth,
@@ -18,6 +19,7 @@ from foldlab.checks import (
 )
 from foldlab.checks.splits import Splits
 from foldlab.results import Series
+from simulator.learners import LinearOdds
 
 from ..public import CASES, obeys_both_rules
 from ..public.case import Case
@@ -38,9 +40,11 @@ def is_repaired_on_any_data(student: Student, rng: Generator) -> None:
 @check(*CASES, points=0.5, after=is_repaired_on_any_data)
 def folds_follow_the_seed(student: Student, rng: Generator) -> None:
     """The folds are shuffled as the seed says."""
-    case = replace(CASES[student.question](rng), k=2)
+    case = CASES[student.question](rng)
     if isinstance(case, Sorted):  # a file can be in order without its labels showing it
         case = Case(traceable_rows(len(case.data), rng), case.k)
+    if not isinstance(case, Copies):
+        case = replace(case, k=2)  # the cheapest
 
     def splits_for(seed: int) -> Splits:
         splits = case.splits(case.cross_validate(student, seed))
@@ -74,6 +78,10 @@ def lands_for_the_right_reason(student: Student, rng: Generator) -> None:
     """They land there because each is the loss on honest folds."""
     case = LAYOUTS[student.question][0](rng)
     rules.returns_the_loss(case.cross_validate(student, draw_seed(rng)))
+    if case.loss is MISCLASSIFICATION:
+        # So far every rate was near one half, where different formulas often tie.
+        easy = CASES[student.question](rng)
+        rules.returns_the_loss(easy.read(easy.call(student, draw_seed(rng), LinearOdds())))
 
 
 CHOICES = [

@@ -23,16 +23,17 @@ FAMILY = 30  # of 83 records: more than one of four folds can hold
 
 def lookalikes(rng: Generator) -> Copies:
     """Two families of records that any shortcut to comparing whole rows takes for copies."""
-    records = traceable_rows(83, rng, columns=12)
+    records = traceable_rows(83, rng, columns=14)
     X, y = np.round(records.X * 1024) / 1024, np.arange(83) % 2  # these add up exactly
     close, mixed = np.arange(FAMILY), FAMILY + np.arange(FAMILY)
     X[close] = X[0]
-    X[close, -1] = (1 + close) * 2e-8
+    X[close, -1] = (1 + close) * 1e-8
     X[mixed] = X[FAMILY]
-    X[mixed, :-1] = rng.permuted(np.tile(np.arange(11) / 8, (FAMILY, 1)), axis=1)
-    X[mixed, :2] += np.outer(mixed, [1, -1]) * 2  # keeps the sums equal, and the rows distinct
-    y[close], y[mixed] = 0, 1
-    return Copies.of(Rows(X, y), 5, 4, rng, (close, mixed))
+    X[mixed, :-1] = rng.permuted(np.tile(np.arange(13) / 8, (FAMILY, 1)), axis=1)
+    # Most of a family shares a label, in case the shortcut includes it; no fold is left with one.
+    usual = np.arange(FAMILY) % 6 != 3
+    y[close], y[mixed] = ~usual, usual
+    return Copies.of(Rows(X, y), 5, 4, rng, (close[usual], mixed[usual]))
 
 
 def _narrow_and_wide(kind: type[Selection]) -> list[Callable[[Generator], Case]]:

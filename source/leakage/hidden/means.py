@@ -56,22 +56,16 @@ def encoding_flaw(case: Encoding, fold: Fold) -> Flaw | None:
 
 def _validation_flaw(case: Encoding, tally: Tally, values: Floats, rows: Ints) -> Flaw | None:
     seen, overall = tally.count[rows] > 0, float(case.data.y.mean())
-    leak = Flaw(
-        faults.STEP_SAW_VALIDATION,
-        f"encoded with the mean label of all rows, {overall:.4f}, validation rows included",
-        rows,
-        "lent their labels to the encoding",
-    )
     if seen.any() and not tally.explains(values[seen], rows[seen], tally.rate):
         if tally.explains(values[seen], rows[seen], overall):
-            return leak
+            return _used_overall_mean(case, rows)
         happened = "gave validation rows values that are not their categories' training means"
         return Flaw(faults.WRONG_STEP, happened, rows[seen])
     wrong = ~seen & ~_near(values, tally.rate)
     if not wrong.any():
         return None
     if _near(values[wrong], overall).all():
-        return leak
+        return _used_overall_mean(case, rows)
     happened = (
         f"encoded a category that no training row has as {values[wrong][0]:.4f}, "
         f"where the training rows' mean label is {tally.rate:.4f}"
@@ -82,8 +76,15 @@ def _validation_flaw(case: Encoding, tally: Tally, values: Floats, rows: Ints) -
 def _training_flaw(case: Encoding, tally: Tally, values: Floats, rows: Ints) -> Flaw | None:
     if tally.explains(values, rows, tally.rate) or _is_cross_fitted(tally, values, rows):
         return None
+    if _near(values, float(case.data.y.mean())).any():
+        return _used_overall_mean(case, np.delete(np.arange(len(case.data)), rows))
     happened = "gave training rows values that are not means of their categories' training labels"
     return Flaw(faults.WRONG_STEP, happened, rows)
+
+
+def _used_overall_mean(case: Encoding, valid: Ints) -> Flaw:
+    happened = f"encoded with {case.data.y.mean():.4f}, the mean label of all the rows"
+    return Flaw(faults.STEP_SAW_VALIDATION, happened, valid, "lent their labels to the encoding")
 
 
 def _is_cross_fitted(tally: Tally, values: Floats, rows: Ints) -> bool:

@@ -31,9 +31,11 @@ class Selection(CellCase):
         two folds should choose alike, and even a generous shortlist from all rows loses them.
         """
         y = cls.outcomes(n, rng)
-        X = rng.standard_normal((n, columns))
+        signal = (y - y.mean()) / y.std()
+        # Noise that varies with y sets the F statistic apart from its near relatives.
+        X = rng.normal(0, np.exp(np.outer(signal, rng.uniform(-0.4, 0.4, columns))))
         if columns > n:
-            signal, spoiled = (y - y.mean()) / y.std(), rng.permutation(columns)[:n]
+            spoiled = rng.permutation(columns)[:n]
             X[:, spoiled] += 1.5 * signal[:, None]
             X[np.arange(n), spoiled] -= signal @ X[:, spoiled] / signal
         spreads = rng.choice([-1, 1], columns) * np.exp(rng.uniform(-1.5, 1.5, columns))
@@ -41,7 +43,7 @@ class Selection(CellCase):
 
     @staticmethod
     def outcomes(n: int, rng: Generator) -> NDArray[Any]:
-        return rng.permutation(np.arange(n) % 2)
+        return rng.permutation(np.arange(n) % 5 < 2).astype(int)
 
     @property
     def width(self) -> int:
