@@ -15,7 +15,7 @@ from distributed import Client
 
 from foldlab.batch import remote
 from foldlab.errors import UsageError
-from support.classroom import RIGHT, SORTED_ONLY, TRAPPED, Classroom, notebook, wait_for
+from support.classroom import RIGHT, SORTED_ONLY, TRAPPED, notebook, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -51,8 +51,7 @@ def address(scratch):
 
 
 @pytest.fixture
-def room(tmp_path):
-    room = Classroom(tmp_path)
+def room(room):
     room.hand_in({"z.ipynb": notebook()})
     return room
 
@@ -81,6 +80,7 @@ def test_grades_equal_the_local_ones_though_a_worker_is_killed(room, address, sc
     with ThreadPoolExecutor() as thread:
         run = thread.submit(room.grade, scheduler=address)
         wait_for(lambda: run.done() or (held.exists() and room.stored()))
+        assert not run.done(), run.result()
         # From here on the course is gone, as it would be on another machine.
         moved = room.course.root.rename(tmp_path / "elsewhere")
         copies = {path.name for path in scratch.glob("foldlab-lab-*/spread/*")}

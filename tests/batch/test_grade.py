@@ -6,11 +6,10 @@ import zipfile
 
 import pytest
 
-from foldlab.batch import examiner, run
+from foldlab.batch import run
 from foldlab.errors import UsageError
 from foldlab.grader import Grader
-from foldlab.sandbox.host import Sandbox
-from support.classroom import SORTED_ONLY, Classroom, notebook, read_rows
+from support.classroom import SORTED_ONLY, notebook, read_rows
 from support.downloads import write_folder, write_zip
 
 pytestmark = pytest.mark.slow
@@ -24,19 +23,6 @@ CANVAS = {
 GRADEBOOK = (
     "Student,ID,Section,Lab (5)\nPoints Possible,,,14\nAnn,101,A,{}\nBob,102,A,{}\nDi,104,A,\n"
 )
-
-
-@pytest.fixture(scope="module")
-def sandbox():
-    with Sandbox() as warm:
-        yield warm
-
-
-@pytest.fixture
-def room(tmp_path, monkeypatch, sandbox):
-    """Every run shares one sandbox, which takes seconds to warm."""
-    monkeypatch.setattr(examiner, "Grader", lambda lab, **how: Grader(lab, runner=sandbox, **how))
-    return Classroom(tmp_path)
 
 
 def totals(grades):

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from foldlab.errors import UsageError
-from support.classroom import SORTED_ONLY, TRAPPED, Classroom, notebook, wait_for
+from support.classroom import SORTED_ONLY, TRAPPED, notebook, wait_for
 
 pytestmark = pytest.mark.slow
 
@@ -17,8 +17,7 @@ TOTALS = {"a": 5, "b": 2, "c": 1}
 
 
 @pytest.fixture
-def room(tmp_path):
-    room = Classroom(tmp_path)
+def room(room):
     room.hand_in(CLASS)
     return room
 

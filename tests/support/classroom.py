@@ -72,7 +72,7 @@ class Classroom:
         """Run these lines in the grading process whenever it meets the answer TRAPPED."""
         body = "".join(f"        {line}\n" for line in ("import os, pathlib, time", *lines))
         self.course.edit(
-            "public.py", "    require(np", f"    if found == 77:\n{body}    require(np"
+            "spread/public.py", "    require(np", f"    if found == 77:\n{body}    require(np"
         )
 
     def hold_at_trap(self):

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from distributed import get_worker
 
-from foldlab.batch.examiner import Examiner
 from foldlab.batch.job import Batch, Outcome
 from foldlab.batch.pages import batch_digest
 from foldlab.course.digest import LIBRARIES, engine_digest, fingerprint
@@ -83,6 +82,8 @@ class _Visit:
     def __init__(self, run: str, parcel: Parcel) -> None:
         # A worker may have joined after the client compared versions.
         refuse_mismatch(get_worker().address, versions(), parcel.versions)
+        from foldlab.batch.examiner import Examiner  # the scheduler imports this module too
+
         with ExitStack() as exits:
             root = exits.enter_context(tempfile.TemporaryDirectory(prefix="foldlab-lab-"))
             self.examiner = exits.enter_context(closing(Examiner(_unpack(parcel, Path(root)))))

@@ -27,7 +27,7 @@ class Attempt:
     def order(self) -> float | None:
         """Higher for a student's later attempts; None if the download does not say."""
         if self.submitted is None:
-            return self.serial
+            return None if self.serial is None else float(self.serial)
         return self.submitted.replace(tzinfo=self.submitted.tzinfo or UTC).timestamp()
 
 

@@ -84,7 +84,8 @@ def read_sheet(store: Store, lab: Lab, newcomers: Iterable[str] = ()) -> Sheet:
             cause = f"no submission is from {cells['student']!r}"
             cause = cause if entry else f"the lab no longer has {cells['question']!r}"
             notices.append(f"{SHEET}, row {row.number} is not used: {cause}.")
-    store.remember("marks", seen)
+    if seen != before:
+        store.remember("marks", seen)
     return Sheet(path, table, {key: tuple(each) for key, each in entries.items()}, tuple(notices))
 
 

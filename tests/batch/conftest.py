@@ -1,0 +1,19 @@
+import pytest
+
+from foldlab.batch import examiner
+from foldlab.grader import Grader
+from foldlab.sandbox.host import Sandbox
+from support.classroom import Classroom
+
+
+@pytest.fixture(scope="module")
+def sandbox():
+    with Sandbox() as warm:
+        yield warm
+
+
+@pytest.fixture
+def room(tmp_path, monkeypatch, sandbox):
+    """Every run in this process shares one sandbox, which takes seconds to warm."""
+    monkeypatch.setattr(examiner, "Grader", lambda lab, **how: Grader(lab, runner=sandbox, **how))
+    return Classroom(tmp_path)
