@@ -62,11 +62,12 @@ def test_course_toml_retitles_reweighs_and_leaves_out(tiny):
     assert "choice_sign" not in text and "never negative" not in text
 
 
-def test_a_question_cannot_outlive_one_that_it_needs(tiny):
-    tiny.edit(SOURCE, 'question="choice_sign"', 'question="choice_sign" needs="spread"')
+def test_a_question_goes_with_one_that_it_needs(tiny):
+    tiny.edit(SOURCE, 'prompt="written_outliers"', 'prompt="written_outliers" needs="spread"')
     tiny.append("course.toml", "[labs.spread]\nleave_out = ['spread']\n")
-    with pytest.raises(UsageError, match=r"choice_sign needs one of these.*leave it out too"):
-        tiny.open().lab("spread")
+    lab = tiny.open().lab("spread")
+    assert [question.name for question in lab.questions] == ["choice_sign"]
+    assert "Write your answer" not in str(lab.starter)
 
 
 def test_a_lesson_saved_on_windows_gives_the_same_lab(tiny):

@@ -67,6 +67,16 @@ def test_one_questions_solution_may_be_the_function_that_another_repairs(tiny):
     scan(tiny.open())
 
 
+def test_a_left_out_solution_is_handed_out_only_if_later_code_calls_it(tiny):
+    tiny.append("course.toml", "[labs.spread]\nleave_out = ['spread']\n")
+    tiny.append("spread/lesson.py", "# %%\nprint('spread')  # spread\n")
+    assert "in_order" not in str(tiny.open().lab("spread").starter)
+    tiny.append("spread/lesson.py", "spread([1, 2])\n")
+    lab = tiny.open().lab("spread")
+    assert "in_order" in str(lab.starter) and lab.points == 3
+    scan(tiny.open())
+
+
 def test_a_choice_key_among_the_public_checks_is_found(tiny):
     kept, _, key = HIDDEN.partition("sign = ")
     tiny.write("spread/hidden.py", kept)

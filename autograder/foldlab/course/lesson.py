@@ -1,5 +1,6 @@
 """lesson.py: a lab's cells and questions, as the instructor wrote them."""
 
+import ast
 import re
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -44,8 +45,24 @@ class Lesson:
         return {cell.options[role]: cell for cell in self.cells if role in cell.options}
 
     def without(self, questions: Collection[str]) -> "Lesson":
-        kept = (cell for cell in self.cells if _mentions(cell).isdisjoint(questions))
-        return replace(self, cells=tuple(kept))
+        """Without these questions and the cells that need them, which may be other questions.
+
+        A dropped function that the remaining code calls is kept, solved, in the role "given".
+        """
+        gone = set(questions)
+        dropped = [cell for cell in self.cells if _mentions(cell) & gone]
+        lost = {cell.options[role] for cell in dropped for role in ROLES if role in cell.options}
+        if not lost <= gone:
+            return self.without(gone | lost)
+        kept: list[SourceCell] = []
+        for cell in reversed(self.cells):  # a name is used below its definition
+            name = cell.options.get("question")
+            if cell not in dropped:
+                kept.append(cell)
+            elif name and any(name in _names_used(later) for later in kept):
+                source = f"# {name} is given.\n{split_regions(cell).solved}"
+                kept.append(replace(cell, source=source, options={"given": name}))
+        return replace(self, cells=tuple(reversed(kept)))
 
 
 def read_lesson(path: Path) -> Lesson:
@@ -89,6 +106,14 @@ def _mentions(cell: SourceCell) -> set[str]:
     if cell.kind == "code":
         names.update(CHECK_CALL.findall(cell.source))
     return names
+
+
+def _names_used(cell: SourceCell) -> set[str]:
+    try:
+        tree = ast.parse(cell.source if cell.kind == "code" else "")
+    except SyntaxError:  # a cell with a magic; if it does use the name, the release fails there
+        return set()
+    return {node.id for node in ast.walk(tree) if isinstance(node, ast.Name)}
 
 
 def _validate_role(cell: SourceCell, role: str, name: str) -> None:

@@ -35,6 +35,7 @@ STUDENT_ENGINE = (
     "sandbox/calls.py",
     "sandbox/evidence.py",
     "sandbox/interpreter.py",
+    "sandbox/limits.py",
     "sandbox/plain.py",
     "sandbox/recorder.py",
 )

@@ -47,6 +47,8 @@ def _answers(course: Course, name: str) -> Iterator[Secret]:
     cells = {q: cell for q, cell in whole.by_role("question").items() if cell.kind == "code"}
     starters = {question: _squeeze(split_regions(cell).blank) for question, cell in cells.items()}
     for question, cell in cells.items():
+        if question in course.lesson(name).by_role("given"):
+            continue
         place = f"(lesson.py, line {cell.line})"
         solution = _squeeze("\n".join(split_regions(cell).secret))
         if kind_of(question) == "choice":

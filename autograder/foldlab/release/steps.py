@@ -39,6 +39,10 @@ def release_course(
             asked = [question.name for question in course.lab(name).questions]
         if dropped := [q for q in course.whole_lesson(name).by_role("question") if q not in asked]:
             console.print(f"    {name}: left out, or in need of what is: {', '.join(dropped)}")
+        if given := course.lesson(name).by_role("given"):
+            console.print(
+                f"    {name}: handed out solved, as later cells use it: {', '.join(given)}"
+            )
     bundles: dict[str, Bundle] = {}
     for name in names:
         for note in make_data(course, name):
