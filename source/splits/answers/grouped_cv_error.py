@@ -1,0 +1,171 @@
+# %% right="a loop over GroupKFold"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    losses = []
+    for train, valid in GroupKFold(k).split(X, y, groups):
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% right="cross_val_score on all cores"
+from sklearn.model_selection import cross_val_score
+
+
+def grouped_cv_error(model, X, y, groups, k, seed):
+    scores = cross_val_score(
+        model, X, y, groups=groups, cv=GroupKFold(k), scoring="neg_log_loss", n_jobs=-1
+    )
+    return -scores.mean()
+
+
+# %% right="StratifiedGroupKFold, pooled"
+from sklearn.model_selection import StratifiedGroupKFold, cross_val_predict
+
+
+def grouped_cv_error(model, X, y, groups, k, seed):
+    folds = StratifiedGroupKFold(k, shuffle=True, random_state=seed)
+    return log_loss(
+        y, cross_val_predict(model, X, y, groups=groups, cv=folds, method="predict_proba")
+    )
+
+
+# %% right="pandas, old-style seeding, one model refitted"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    np.random.seed(seed)
+    table = pd.DataFrame(X)
+    ids = pd.Series(groups).drop_duplicates().sample(frac=1)
+    fold_of = pd.Series(groups).map({g: i % k for i, g in enumerate(ids)})
+    total = 0
+    for fold in range(k):
+        valid = (fold_of == fold).to_numpy()
+        model.fit(table[~valid], y[~valid])
+        total += log_loss(y[valid], model.predict_proba(table[valid])[:, 1], labels=[0, 1])
+    return total / k
+
+
+# %% right="KFold over the ids, and prints shuffled CV and training errors"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    print("shuffled:", shuffled_cv_error(model, X, y, k, seed))
+    ids, losses = np.unique(groups), []
+    for _, held in KFold(k, shuffle=True, random_state=seed).split(ids):
+        valid = np.isin(groups, ids[held])
+        fitted = clone(model).fit(X[~valid], y[~valid])
+        print("training:", fold_loss(fitted, X[~valid], y[~valid]))
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return float(np.mean(losses))
+
+
+# %% right="deals the sorted ids out in turn"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    fold_of = np.unique(groups, return_inverse=True)[1] % k
+    losses = []
+    for fold in range(k):
+        train, valid = fold_of != fold, fold_of == fold
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="passes the groups to KFold, which ignores them" mistake="group_split"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X, y, groups):
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="sorts by group and cuts equal folds" mistake="group_split"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    order = np.argsort(groups)
+    X, y = X[order], y[order]
+    losses = []
+    for train, valid in KFold(k).split(X):
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="starts a new group wherever the id changes" mistake="group_split"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    fold_of = np.cumsum(np.r_[0, groups[1:] != groups[:-1]]) % k
+    losses = []
+    for fold in range(k):
+        train, valid = fold_of != fold, fold_of == fold
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="takes the id modulo k" mistake="group_ids_assumed"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    fold_of = groups % k
+    losses = []
+    for fold in range(k):
+        train, valid = fold_of != fold, fold_of == fold
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="independent holdouts of groups" mistake="rows_scored_twice"
+from sklearn.model_selection import GroupShuffleSplit
+
+
+def grouped_cv_error(model, X, y, groups, k, seed):
+    losses = []
+    for train, valid in GroupShuffleSplit(k, test_size=1 / k, random_state=seed).split(
+        X, y, groups
+    ):
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="drops the leftover groups" mistake="rows_dropped"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    ids = np.random.default_rng(seed).permutation(np.unique(groups))
+    size = len(ids) // k
+    losses = []
+    for fold in range(k):
+        valid = np.isin(groups, ids[fold * size : (fold + 1) * size])
+        train = ~valid
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="leaves one group out" mistake="wrong_fold_count"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    losses = []
+    for group in np.unique(groups):
+        train, valid = groups != group, groups == group
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="shuffles the ids without the seed" mistake="seed_ignored"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    ids = np.random.default_rng().permutation(np.unique(groups))
+    losses = []
+    for held in np.array_split(ids, k):
+        valid = np.isin(groups, held)
+        train = ~valid
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="returns the last fold" mistake="last_fold_only"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    losses = []
+    for train, valid in GroupKFold(k).split(X, y, groups):
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return losses[-1]
+
+
+# %% wrong="a constant near the truth" mistake="model_unused"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    return 0.70

@@ -1,0 +1,159 @@
+"""The same rules on data laid out otherwise, and the use of the seed."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.random import Generator
+
+from foldlab.checks import (
+    Mistake,
+    Rows,
+    Student,
+    Trace,
+    check,
+    draw_seed,
+    errors_mean,
+    mistakes,
+    require,
+    rules,
+    traceable_rows,
+)
+
+from ..public import columns, forward, grouped, oversampled, weighted
+
+GROUP_IDS_ASSUMED = Mistake(
+    "group_ids_assumed",
+    "Works only for ids 0, 1, 2, ...",
+    "Does your code do anything with a group's id other than compare it with other ids?",
+)
+
+
+@check("grouped_cv_error", points=2, after=grouped.averages_the_folds)
+def takes_any_groups(student: Student, rng: Generator) -> None:
+    """Groups stay whole when their rows are scattered, and their ids are large or are text."""
+    data, numbers = grouped.grouped_rows(70, rng)
+    order = rng.permutation(len(data))
+    data, numbers = Rows(data.X[order], data.y[order]), numbers[order]
+    layouts = (
+        ("scattered groups", numbers, 5),
+        ("group ids like 125060", 125_000 + 60 * numbers, 3),
+        ("group ids like `'p17'`", np.array([f"p{number}" for number in numbers]), 2),
+    )
+    for words, groups, k in layouts:
+        mistake = mistakes.ERROR if groups is numbers else GROUP_IDS_ASSUMED
+        with errors_mean(mistake, f"with {words}"):
+            traced = grouped.trace_grouped(student, data, groups, k, draw_seed(rng))
+        student.last_call += f" with {words}"
+        grouped.is_grouped_k_fold(traced, groups, k)
+        rules.returns_the_loss(traced)
+
+
+@check("grouped_cv_error", points=0.5, after=grouped.keeps_groups_whole)
+def repeats_itself(student: Student, rng: Generator) -> None:
+    """The same seed gives the same folds."""
+    data, groups = grouped.grouped_rows(40, rng)
+    for seed in (0, draw_seed(rng)):
+        first, again = (grouped.trace_grouped(student, data, groups, 2, seed) for _ in range(2))
+        happened = "made other folds when it was called again with the same seed"
+        require(first.grouping == again.grouping, mistakes.SEED_IGNORED, happened)
+
+
+@check("forward_cv_error", points=2, after=forward.averages_the_blocks)
+def takes_any_times(student: Student, rng: Generator) -> None:
+    """It moves forward through uneven times and whole-number timestamps, for any k."""
+    for n, k, start, gaps in (
+        (131, 5, -40.0, np.geomspace(0.01, 5, 131)),
+        (83, 2, 1_700_000_000, rng.integers(1, 50, 83)),
+        (41, 3, 0.0, rng.uniform(0.5, 2, 41)),
+    ):
+        data, places = forward.timed_rows(n, rng)
+        traced = forward.trace_forward(student, data, (start + gaps.cumsum())[places], k)
+        student.last_call += " with unevenly spaced times"
+        forward.moves_forward(traced, places, k)
+        rules.returns_the_loss(traced)
+
+
+@check("oversampled_cv_error", points=1.5, after=oversampled.averages_the_folds)
+def takes_any_rare_rows(student: Student, rng: Generator) -> None:
+    """It also holds for a rarer label, another k, and a file sorted by label."""
+    data = _sorted_by_label(oversampled.rare_rows(503, 64, rng))
+    traced = oversampled.trace_oversampled(student, data, 5, draw_seed(rng))
+    rules.is_shuffled(traced)
+    oversampled.oversamples_inside_the_folds(traced, 5)
+    rules.returns_the_loss(traced)
+
+
+@check("oversampled_cv_error", points=0.5, after=oversampled.copies_training_rows_only)
+def seeds_the_folds_and_the_copies(student: Student, rng: Generator) -> None:
+    """The seed decides the folds and the copies."""
+    data = oversampled.rare_rows(120, 30, rng)
+    _is_seeded(lambda seed: oversampled.trace_oversampled(student, data, 2, seed), rng)
+
+
+@check("weighted_cv_error", points=1.5, after=weighted.weights_the_losses)
+def takes_any_weights(student: Student, rng: Generator) -> None:
+    """It also holds when every row has its own weight, and when the weights add up to 1."""
+    for n, k, total in ((153, 5, 1.0), (71, 2, 900.0)):
+        weights = rng.lognormal(size=n)
+        weights *= total / weights.sum()
+        data = traceable_rows(n, rng, columns=3)
+        traced = weighted.trace_weighted(student, data, weights, k, draw_seed(rng))
+        weighted.fits_without_weights(traced, k)
+        weighted.returns_the_weighted_loss(traced)
+
+
+@check("weighted_cv_error", points=0.5, after=weighted.cross_validates_the_plain_model)
+def seeds_the_weighted_folds(student: Student, rng: Generator) -> None:
+    """The folds are shuffled, and the seed decides how."""
+    data, weights = traceable_rows(60, rng), rng.choice([0.5, 8.5], 60)
+    _is_seeded(lambda seed: weighted.trace_weighted(student, data, weights, 2, seed), rng)
+
+
+@check("column_cv_errors", points=1, after=columns.lists_the_errors_in_order)
+def takes_any_table(student: Student, rng: Generator) -> None:
+    """It also holds for a wider table, for one column, and for another k."""
+    for n, width, k in ((61, 7, 2), (122, 1, 4), (91, 2, 3)):
+        data = traceable_rows(n, rng, columns=width)
+        traces = columns.trace_columns(student, data, k, draw_seed(rng))
+        for traced in traces:
+            rules.is_k_fold(traced, k)
+        columns.returns_each_loss(traces)
+
+
+@check("column_cv_errors", points=0.5, after=columns.cross_validates_each_column)
+def seeds_the_columns_folds(student: Student, rng: Generator) -> None:
+    """The folds are shuffled, and the seed decides how."""
+    data = traceable_rows(60, rng, columns=2)
+    _is_seeded(lambda seed: columns.trace_columns(student, data, 2, seed)[-1], rng)
+
+
+def _sorted_by_label(data: Rows) -> Rows:
+    order = np.argsort(data.y)
+    return Rows(data.X[order], data.y[order])
+
+
+def _is_seeded(trace_with: Callable[[int], Trace], rng: Generator) -> None:
+    values: dict[int, float] = {}
+
+    def shuffled_and_repeatable(seed: int) -> Trace:
+        traced = trace_with(seed)
+        rules.is_shuffled(traced, traced.data.y)
+        same = np.isclose(values.setdefault(seed, traced.value), traced.value, rtol=1e-9)
+        happened = "gave another result when it was called again with the same seed"
+        require(same, mistakes.SEED_IGNORED, happened)
+        return traced
+
+    rules.follows_the_seed(shuffled_and_repeatable, draw_seed(rng))
+
+
+CHECKS = [
+    takes_any_groups,
+    repeats_itself,
+    takes_any_times,
+    takes_any_rare_rows,
+    seeds_the_folds_and_the_copies,
+    takes_any_weights,
+    seeds_the_weighted_folds,
+    takes_any_table,
+    seeds_the_columns_folds,
+]
