@@ -167,7 +167,7 @@ check("validation_error")
 
 # %%
 N = 100
-small_datasets = [simulate(N, seed=[1, number]) for number in range(400)]
+small_datasets = [simulate(N, seed=[3, number]) for number in range(400)]
 
 
 def risks_with(n_rows):
@@ -327,7 +327,7 @@ right.scatter(final_risks, cv_errors, s=10, alpha=0.5, label="one dataset")
 right.axline((0.65, 0.65), slope=1, color="black", ls=":", label="CV error = true risk")
 correlation = np.corrcoef(final_risks, cv_errors)[0, 1]
 right.set(title=f"Dataset by dataset (correlation {correlation:+.2f})", ylabel="5-fold CV error")
-right.set(xlabel="true risk of the model trained on that dataset")
+right.set(xlabel="true risk of the model trained on that dataset", xlim=right.get_ylim())
 right.legend()
 plt.show()
 
@@ -381,14 +381,14 @@ check("choice_cv_target")
 # More folds mean larger training sets, and more of them to fit.
 #
 # **Predict, then run.** Sketch the bias, the spread and the cost as $K$ goes from 2 to 50. This
-# cell fits 36,000 models, so it can take a minute or two.
+# cell fits 18,000 models, so it can take up to a minute.
 
 # %% needs="cv_error"
 fold_counts = [2, 3, 5, 10, 20, 50]
 errors_by_k = np.array(
     [
         [cv_error(QuadraticOdds(), *data, k, seed) for k in fold_counts]
-        for seed, data in enumerate(small_datasets)
+        for seed, data in enumerate(small_datasets[:200])
     ]
 )
 spreads = errors_by_k.std(axis=0, ddof=1)
@@ -396,7 +396,7 @@ squares = (errors_by_k - errors_by_k.mean(axis=0)) ** 2
 spread_errors = squares.std(axis=0) / np.sqrt(len(squares)) / (2 * spreads)
 
 fig, (bias, spread, cost) = plt.subplots(1, 3, figsize=(11, 3.5), sharex=True)
-plot_mean(bias, fold_counts, errors_by_k - final_risks[:, None], "o-")
+plot_mean(bias, fold_counts, errors_by_k - final_risks[:200, None], "o-")
 bias.axhline(0, color="black", ls=":")
 bias.set(title="Bias", ylabel="CV error − final model's true risk")
 spread.errorbar(fold_counts, spreads, 2 * spread_errors, fmt="o-", capsize=3)
@@ -439,7 +439,7 @@ check("choice_folds")
 # With real data you have one dataset, so you cannot measure the spread as we just did. A common
 # stand-in is the standard deviation of the $K$ fold losses, divided by $\sqrt{K}$. It is only a
 # **rough standard error**: it treats the folds as independent, although their models share most of
-# their training rows. See how it compares with the real spread:
+# their training rows. Expect the right order of size, but a figure that is often too small:
 
 # %% needs="cv_error kfold_indices expected_log_loss"
 rough_errors = []
@@ -548,9 +548,9 @@ check("choice_overfitting")
 # %% [markdown] question="written_overfitting" points=2 needs="choose_model cv_error training_error"
 # The early trees capture most of the real pattern. What is left on the training rows is mostly the
 # luck of their labels, and the later trees memorise it, pushing predictions towards 0 and 1. On new
-# rows that luck does not repeat, so the model is often confidently wrong, and log loss grows without
-# limit for a confident miss. Training error scores the very labels that were memorised. CV scores
-# each row with a model that never saw it, so memorising earns nothing there.
+# rows that luck does not repeat, so the model is often confidently wrong, and log loss grows
+# without limit for a confident miss. Training error scores the very labels that were memorised.
+# CV scores each row with a model that never saw it, so memorising earns nothing there.
 
 # %% [markdown] guide="written_overfitting" needs="choose_model cv_error training_error"
 # - **0.5**: later trees fit noise, or memorise the training labels. The bare word "overfitting",

@@ -36,7 +36,7 @@ def _letter(student: Student) -> str:
     if isinstance(value, list) and len(value) == 1:
         value = value[0]
     if isinstance(value, str):
-        found = re.fullmatch(r"\W*([a-z])(?:\W*|[).:] +\w\w.*|\) +a .*)", value.lower(), re.DOTALL)
-        if found:
+        found = re.fullmatch(r"\W*([a-z])(\W*|[).:] +\w+ +\w+ .*)", value.lower(), re.DOTALL)
+        if found and not re.search(r"\b[a-z]\)", found[2]):  # which would be a second option
             return found[1]
     raise Failure(mistakes.WRONG_TYPE, f'is {kind_of(value)}, not one letter in quotes, like "a"')

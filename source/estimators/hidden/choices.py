@@ -11,7 +11,7 @@ KEYS = [
     choice(
         "choice_holdout",
         answer="a",
-        hint="As the holdout shrinks, what happens to the gap on the left and the spread on the right?",
+        hint="As the holdout shrinks, how do the gap (left) and the spread (right) change?",
     ),
     choice(
         "choice_cv_target",

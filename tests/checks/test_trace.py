@@ -1,0 +1,75 @@
+"""A trace finds the predictions that reached the value, whatever else the code did."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from sklearn.base import clone
+
+from foldlab.checks import Failure, Recorder, Run, rules, trace, traceable_rows
+from foldlab.sandbox.calls import answer
+from foldlab.sandbox.evidence import Request
+from simulator.risk import expected_losses
+
+DATA = traceable_rows(23, np.random.default_rng(0))
+ROWS = np.arange(23)
+
+
+def traced(function):
+    model = Recorder()
+    reply = answer(Request("f", {"model": model}), {"f": function})
+    assert reply.problem is None
+    return trace(Run.of(reply, {"model": model}), DATA)
+
+
+def loss(model, trained, scored):
+    q = clone(model).fit(DATA.X[trained], DATA.y[trained]).predict_proba(DATA.X[scored])[:, 1]
+    return expected_losses(DATA.y[scored], q).mean()
+
+
+def folds(k, seed):
+    order = np.random.default_rng(seed).permutation(ROWS)
+    return [(np.setdiff1d(ROWS, valid), valid) for valid in np.array_split(order, k)]
+
+
+@settings(derandomize=True, max_examples=30, deadline=None)
+@given(k=st.integers(2, 12), seed=st.integers(0, 99), asides=st.sets(st.integers(0, 3)))
+def test_asides_never_hide_a_right_answer(k, seed, asides):
+    def cv(model):
+        if 0 in asides:
+            loss(model, ROWS[:9], ROWS[9:])
+        losses = []
+        for train, valid in folds(k, seed):
+            losses.append(loss(model, train, valid))
+            if 1 in asides:
+                loss(model, train, train)
+        if 2 in asides:
+            [loss(model, *pair) for pair in folds(3, seed + 1)]
+        if 3 in asides:
+            loss(model, ROWS, ROWS)
+        return np.mean(losses)
+
+    result = traced(cv)
+    rules.is_k_fold(result, k)
+    rules.returns_the_loss(result)
+    assert result.grouping == {frozenset(valid.tolist()) for _, valid in folds(k, seed)}
+
+
+def test_an_honest_loop_for_show_does_not_cover_a_leaky_value():
+    def cv(model):
+        [loss(model, *pair) for pair in folds(4, 0)]
+        return np.mean([loss(model, ROWS, valid) for _, valid in folds(4, 0)])
+
+    with pytest.raises(Failure) as failure:
+        rules.holds_out(traced(cv))
+    assert failure.value.mistake.name == "fitted_on_all_rows"
+
+
+def test_the_diagram_marks_the_dropped_rows():
+    def cv(model):
+        blocks = ROWS[:20].reshape(4, 5)
+        return np.mean([loss(model, np.setdiff1d(ROWS, valid), valid) for valid in blocks])
+
+    with pytest.raises(Failure, match="scored only 20 of the 23 rows") as failure:
+        rules.is_k_fold(traced(cv), 4)
+    assert failure.value.figures[0].lines[1] == "tttttsssssttttttttttTTT"
