@@ -6,11 +6,12 @@ import zipfile
 
 import pytest
 
-from foldlab.batch import run
+from foldlab.batch import publish, run
 from foldlab.errors import UsageError
 from foldlab.grader import Grader
 from support.classroom import SORTED_ONLY, notebook, read_rows
 from support.downloads import write_folder, write_zip
+from support.tiny_course import KEY
 
 pytestmark = pytest.mark.slow
 
@@ -186,6 +187,16 @@ def test_a_fault_of_ours_withholds_the_points_until_the_next_run(room, monkeypat
     row = room.rows()["ann"]
     assert (row["status"], row["spread"], row["total"]) == ("needs_review", "", "")
     assert totals(room.grade()) == {"ann": 5}
+
+
+def test_reports_get_the_key_for_pseudonyms_and_the_folder_does_not(room, monkeypatch):
+    keys = []
+    monkeypatch.setattr(publish, "write_class_pages", lambda out, lab, *_: keys.append(lab.key))
+    room.hand_in(CANVAS)
+    room.grade()
+    room.grade()
+    assert keys == [KEY, KEY]
+    assert not any(KEY.encode() in path.read_bytes() for path in files_of(room.out))
 
 
 def test_deleted_and_damaged_files_come_back(room):

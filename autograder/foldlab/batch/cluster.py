@@ -45,7 +45,7 @@ def _connect(address: str) -> Any:
         # Versions are compared below, in one line; Dask would print a table.
         with warnings.catch_warnings():
             warnings.simplefilter("ignore", VersionMismatchWarning)
-            return Client(address, set_as_default=False)
+            return Client(address)
     except (OSError, ValueError, TypeError, RuntimeError) as error:
         cause = " ".join(str(error).split())
         raise UsageError(f"{address}: cannot reach a Dask scheduler there ({cause})") from error

@@ -63,7 +63,12 @@ class Examiner:
     def _warm_grader(self) -> Grader:
         if self._grader is None:
             batch = self._batch
-            grader = Grader(batch.desk.lab, run_all=batch.run_all, unconfined=batch.unconfined)
+            grader = Grader(
+                batch.desk.lab,
+                run_all=batch.run_all,
+                unconfined=batch.unconfined,
+                private=batch.private,
+            )
             self._exits.enter_context(threadpool_limits(1))
             self._grader = self._exits.enter_context(grader)
         return self._grader

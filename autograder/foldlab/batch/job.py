@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from foldlab.batch.pages import Desk
 from foldlab.intake import Upload
@@ -18,6 +19,7 @@ class Batch:
     labs: tuple[Lab, ...]  # all of the course's, to name the one that was handed in by mistake
     run_all: bool
     unconfined: bool
+    private: tuple[Path, ...]  # what student code must not read
 
 
 @dataclass(frozen=True)

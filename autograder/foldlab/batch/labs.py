@@ -47,13 +47,13 @@ def refuse_other_lab(store: Store, course: Course, lab: str, new: Sequence[Submi
 
 
 def lab_for_reports(store: Store, course: Course, name: str, checks: str) -> Lab:
-    """The lab without its key and its notebook, which reports do not need."""
+    """The lab without its notebook, which reports do not need. Its key is never stored."""
     digest = fingerprint([checks, course.lab_settings(name).title, course.root])
     remembered = store.recall("lab", _Remembered)
     if remembered is None or remembered.digest != digest:
         remembered = _Remembered(digest, replace(course.lab(name), key="", starter=()))
         store.remember("lab", remembered)
-    return remembered.lab
+    return replace(remembered.lab, key=course.key)
 
 
 def readable_labs(course: Course) -> tuple[Lab, ...]:

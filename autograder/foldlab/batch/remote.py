@@ -73,7 +73,7 @@ def _unpack(parcel: Parcel, root: Path) -> Batch:
         data=tuple(root / ".data" / path.name for path in desk.lab.data),
         private_data=desk.lab.private_data and root / ".private",
     )
-    return replace(parcel.batch, desk=replace(desk, lab=lab))
+    return replace(parcel.batch, desk=replace(desk, lab=lab), private=(root,))
 
 
 class _Visit:

@@ -26,6 +26,7 @@ _RESUME = "what is finished is kept, and the same command goes on from there"
 
 @dataclass(frozen=True)
 class _Options:
+    paths: Sequence[Path]
     lab: str | None
     jobs: int | None
     run_all: bool
@@ -46,7 +47,7 @@ def grade(
     unconfined: bool = False,
 ) -> list[Grade]:
     """The grades of everyone in `out`, from this run and from earlier ones."""
-    options = _Options(lab, jobs, run_all, gradebook, scheduler, unconfined)
+    options = _Options(paths, lab, jobs, run_all, gradebook, scheduler, unconfined)
     course.select(lab)
     target = out.resolve()
     if any(path.resolve() == target for path in paths):
@@ -91,7 +92,8 @@ def _run(download: Download, store: Store, course: Course, options: _Options) ->
 
     if comparison.pending:
         whole = replace(desk, lab=course.lab(name))
-        batch = Batch(whole, readable_labs(course), options.run_all, options.unconfined)
+        private = (course.root, store.out, *options.paths)
+        batch = Batch(whole, readable_labs(course), options.run_all, options.unconfined, private)
         _grade_pending(store, batch, comparison.pending, sheet, options)
     notices = _notices(download, store, comparison)
     return publish(store, desk, lms_sheet, notices, len(comparison.pending))

@@ -69,7 +69,7 @@ def _canvas(table: Table, lab: Lab, lab_names: Collection[str]) -> LmsSheet:
         )
     seats = []
     for row in table.body:
-        if looks_rewritten(row.cell(ids)):
+        if looks_rewritten(loose_id(row.cell(ids))):
             cause = f"a spreadsheet has rounded the id to {row.cell(ids)!r}"
             raise table.mistake(row, f"{cause}; use the file just as Canvas exported it")
         if row.cell(ids):
