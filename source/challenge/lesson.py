@@ -367,7 +367,7 @@ challenge_model = None
 # END STARTER
 # BEGIN SOLUTION
 # `foldlab release` found these by CV, one parameter after another, and wrote them in.
-challenge_model = LGBMClassifier(**REFERENCE_PARAMS, verbose=-1)  # noqa: F821
+challenge_model = LGBMClassifier(**REFERENCE_PARAMS, verbose=-1)
 # END SOLUTION
 
 # %% needs="challenge_model"
@@ -394,7 +394,7 @@ challenge_interval = None
 # END STARTER
 # BEGIN SOLUTION
 # The reference's CV loss ± 1.645 standard errors, as `check` would print it to paste.
-challenge_interval = REFERENCE_INTERVAL  # noqa: F821
+challenge_interval = REFERENCE_INTERVAL
 # END SOLUTION
 
 # %% needs="challenge_model challenge_interval"

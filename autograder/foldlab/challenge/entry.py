@@ -12,7 +12,7 @@ import numpy as np
 from foldlab.challenge import mistakes
 from foldlab.challenge.parameters import clean_parameters
 from foldlab.challenge.record import TRAIN
-from foldlab.challenge.table import Table, read_training
+from foldlab.challenge.table import Table, as_table, read_frame
 from foldlab.checks import Failure, require
 from foldlab.checks.mistakes import NOT_FINITE
 from foldlab.checks.run import kind_of
@@ -47,7 +47,7 @@ def training_file(lab: Lab) -> Path:
 
 @cache
 def _training_set(path: Path) -> Table:
-    return read_training(path)
+    return as_table(read_frame(path))
 
 
 def _parameters_of(model: Plain, chosen: dict[str, Plain]) -> tuple[dict[str, Plain], list[str]]:

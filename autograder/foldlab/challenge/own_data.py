@@ -82,7 +82,7 @@ def _named_columns(path: Path, cells: pd.DataFrame) -> tuple[pd.DataFrame, list[
 
 def _feature_name(name: str, taken: set[str]) -> str:
     """LightGBM refuses punctuation in a column's name."""
-    name = re.sub(r"\W+", "_", name).strip("_") or "x"
+    name = re.sub(r"\W+", "_", name.lower()).strip("_") or "x"
     while name in taken:
         name += "_"
     return name

@@ -55,6 +55,11 @@ def cross_validate(params: dict[str, Any], train: Table, fit: Fitter) -> CrossVa
     )
 
 
+def cv_standard_error(losses: Floats, train: Table, heldout: Table) -> float:
+    """Of a model's CV loss. Its many held-out losses give this precisely, and with no CV."""
+    return standard_error(losses, heldout.units) * float(np.sqrt(len(heldout.y) / len(train.y)))
+
+
 def interval_verdict(
     interval: tuple[float, float],
     losses: Floats,
@@ -71,8 +76,7 @@ def interval_verdict(
     low, high = interval
     width, middle, loss = high - low, (low + high) / 2, float(losses.mean())
     yours = f"Your interval, ({low:.4g}, {high:.4g}),"
-    scaling = np.sqrt(len(heldout.y) / len(train.y))
-    se = max(standard_error(losses, heldout.units) * scaling, least_se)
+    se = max(cv_standard_error(losses, train, heldout), least_se)
     covers = low <= loss <= high
     if not train.independent_rows and (width > WIDEST * se or not covers):
         se = max(se, own_cv().fold_se)  # drift can spread the folds more than the held-out rows

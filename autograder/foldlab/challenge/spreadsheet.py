@@ -32,7 +32,7 @@ DATE_FORMATS = [
 
 
 def same_name(name: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", name).split()).casefold()
+    return _tidy(name).casefold()
 
 
 def read_cells(path: Path, known_column: str) -> tuple[pd.DataFrame, str]:
@@ -53,7 +53,7 @@ def read_cells(path: Path, known_column: str) -> tuple[pd.DataFrame, str]:
     line = start + 1
     try:
         for row in reader:
-            rows[line] = [" ".join(unicodedata.normalize("NFC", cell).split()) for cell in row]
+            rows[line] = [_tidy(cell) for cell in row]
             line = start + reader.line_num + 1
     except csv.Error as error:
         raise UsageError(f"{path}, line {line}: a stray or unclosed quote ({error})") from None
@@ -68,6 +68,10 @@ def read_cells(path: Path, known_column: str) -> tuple[pd.DataFrame, str]:
             )
         rows[line] = (row + [""] * len(header))[: len(header)]
     return pd.DataFrame(list(rows.values()), list(rows), header, dtype=object), delimiter
+
+
+def _tidy(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).replace("\0", " ").split())
 
 
 def _find_header(path: Path, lines: list[str], known_column: str) -> tuple[int, str]:
@@ -107,9 +111,11 @@ def to_number(bare: str, decimal: str) -> float:
 
 def date_readings(cells: pd.Series, date_format: str | None) -> dict[str, pd.Series]:
     """For each format that fits most cells: days since 1970, or NaN where it does not fit."""
+    if not cells.head(20).str.contains(r"\d\D+\d").any():  # trying every format takes long
+        return {}
     readings = {}
     for spelling in [date_format, "ISO8601"] if date_format else ["ISO8601", *DATE_FORMATS]:
-        if _days(cells.head(20), spelling).notna().mean() > 0.25:  # most columns are no dates
+        if _days(cells.head(20), spelling).notna().mean() > 0.25:
             days = _days(cells, spelling)
             if days.notna().mean() > 0.5:
                 readings[spelling] = days

@@ -49,8 +49,7 @@ def read_frame(path: Path) -> pd.DataFrame:
     return pd.read_csv(path, keep_default_na=False, na_values=[""], low_memory=False)
 
 
-def read_training(path: Path) -> Table:
-    frame = read_frame(path)
+def as_table(frame: pd.DataFrame) -> Table:
     return _table(frame, _categories(frame))
 
 

@@ -6,6 +6,7 @@ from foldlab.feedback.outline import Outline, outline
 from foldlab.feedback.words import BADGES, BLUE, GREEN, PARTIAL, RED, Badge
 from foldlab.lab import Lab
 from foldlab.marks import Grade, QuestionGrade
+from foldlab.reports.leaderboard import own_pseudonym
 from foldlab.reports.pages import render
 from foldlab.results import Status
 
@@ -38,6 +39,7 @@ def feedback_page(lab: Lab, grade: Grade) -> str:
         grade=grade,
         sections=sections,
         pending=pending,
+        pseudonym=own_pseudonym(lab, grade),
         notes=_notes(grade),
     )
 
