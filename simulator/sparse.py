@@ -1,8 +1,10 @@
 """Far more features than rows, of which four matter (Bates, Hastie and Tibshirani 2023)."""
 
 from functools import cache
+from typing import Any
 
 import numpy as np
+from sklearn.linear_model import LogisticRegression
 
 from simulator.risk import Classifier, Floats, Ints, Seed, losses_of, sigmoid
 
@@ -32,3 +34,12 @@ def _population() -> tuple[Floats, Floats]:
 def true_risk(model: Classifier) -> float:
     """A fitted model's expected log loss on new rows."""
     return float(losses_of(model, *_population()).mean())
+
+
+def lasso() -> Any:
+    """Unfitted logistic regression with an L1 penalty, which keeps only a few features."""
+    model = LogisticRegression(solver="liblinear", C=0.15, random_state=0)
+    # scikit-learn 1.8 retired `penalty` in favour of `l1_ratio`.
+    if model.get_params().get("penalty") == "l2":
+        return model.set_params(penalty="l1")
+    return model.set_params(l1_ratio=1)

@@ -48,12 +48,13 @@ def shuffled_cv_error(model, X, y, k, seed):
 
 
 trees = LGBMClassifier(n_estimators=30, num_leaves=8, n_jobs=1, verbose=-1)
-logistic = LogisticRegression()
+logistic = LogisticRegression(solver="liblinear")
 
 # %% [markdown]
-# One dataset proves little, because an estimate is noisy. Each experiment draws twelve, and
-# `compare` plots a dot for each dataset, and their mean with a bar of two standard errors to either
-# side. The first line is the true risk of the model fitted to the whole dataset.
+# One dataset proves little, because an estimate is noisy. Each experiment draws a dozen or
+# more, and `compare` plots a dot for each, and their mean with a bar of two standard errors to
+# either side. The first line is the true risk of the model fitted to the whole dataset. CV's models
+# get fewer rows than that one, so even an honest estimate may sit a little to one side.
 
 # %%
 SEEDS = range(12)
@@ -344,7 +345,7 @@ check("choice_oversampling")
 # Predict: the rows are independent and nothing leaks. Is shuffled CV right this time?
 
 # %% needs="weighted_cv_error"
-studies = [ages.simulate(1000, seed) for seed in SEEDS]
+studies = [ages.simulate(1000, seed) for seed in range(30)]
 age_results = {
     "true risk": [ages.true_risk(clone(logistic).fit(X, y)) for X, y in studies],
     "shuffled CV": [shuffled_cv_error(logistic, X, y, 5, 0) for X, y in studies],
@@ -452,7 +453,8 @@ check("column_cv_errors")
 # %% needs="column_cv_errors"
 def plot_columns(names, errors, y):
     _, ax = plt.subplots(figsize=(8, 1.2 + 0.22 * len(names)), layout="constrained")
-    ax.bar_label(ax.barh(names, np.asarray(errors)), fmt="%.3f", padding=-34, color="white")
+    labels = [f"{name}  {error:.3f}" for name, error in zip(names, errors, strict=True)]
+    ax.barh(labels, np.asarray(errors))
     no_features = log_loss(y, np.full(len(y), y.mean()))
     ax.axvline(no_features, color="black", linestyle="--")
     ax.set_xlabel("CV log loss with this column alone (dashed: with no column at all)")
@@ -530,7 +532,7 @@ check("choice_giveaway")
 # Now choose between two models, one with small trees and one with large ones, on the 19 other
 # features. We score both with shuffled folds, and with folds that keep each person whole
 # (scikit-learn's `GroupKFold`). Predict: which model will each kind of CV prefer? The cell takes
-# about 20 seconds.
+# about 15 seconds.
 
 # %%
 from sklearn.model_selection import cross_val_score
@@ -538,15 +540,15 @@ from sklearn.model_selection import cross_val_score
 X = rand.drop(columns=["zper", "binexp", "meddol"]).to_numpy()
 y = rand["binexp"].to_numpy()
 schemes = {
-    "shuffled folds": list(KFold(5, shuffle=True, random_state=0).split(X)),
-    "folds by person": list(GroupKFold(5).split(X, y, rand["zper"])),
+    "shuffled folds": list(KFold(4, shuffle=True, random_state=0).split(X)),
+    "folds by person": list(GroupKFold(4).split(X, y, rand["zper"])),
 }
 
 _, ax = plt.subplots(figsize=(7, 4), layout="constrained")
 for (label, folds), colour in zip(schemes.items(), ["tab:orange", "tab:blue"], strict=True):
     models = [LGBMClassifier(num_leaves=leaves, n_jobs=1, verbose=-1) for leaves in (15, 127)]
     losses = np.array([-cross_val_score(m, X, y, cv=folds, scoring="neg_log_loss") for m in models])
-    means, margins = losses.mean(axis=1), 2 * losses.std(axis=1, ddof=1) / np.sqrt(5)
+    means, margins = losses.mean(axis=1), 2 * losses.std(axis=1, ddof=1) / np.sqrt(4)
     ax.errorbar([0, 1], means, margins, fmt="D-", color=colour, capsize=6, label=label)
     print(f"{label}: {means[0]:.3f} with 15 leaves, {means[1]:.3f} with 127")
 ax.set_xticks([0, 1], ["15 leaves", "127 leaves"])

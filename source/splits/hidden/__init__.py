@@ -1,5 +1,1 @@
 """The checks that only the grader runs."""
-
-from . import choices, layouts, truth
-
-CHECKS = [*layouts.CHECKS, *truth.CHECKS, *choices.KEYS]

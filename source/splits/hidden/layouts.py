@@ -1,7 +1,5 @@
 """The same rules on data laid out otherwise, and the use of the seed."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.random import Generator
 
@@ -9,7 +7,6 @@ from foldlab.checks import (
     Mistake,
     Rows,
     Student,
-    Trace,
     check,
     draw_seed,
     errors_mean,
@@ -18,6 +15,7 @@ from foldlab.checks import (
     rules,
     traceable_rows,
 )
+from foldlab.checks.seeding import is_seeded
 
 from ..public import columns, forward, grouped, oversampled, weighted
 
@@ -87,7 +85,7 @@ def takes_any_rare_rows(student: Student, rng: Generator) -> None:
 def seeds_the_folds_and_the_copies(student: Student, rng: Generator) -> None:
     """The seed decides the folds and the copies."""
     data = oversampled.rare_rows(120, 30, rng)
-    _is_seeded(lambda seed: oversampled.trace_oversampled(student, data, 2, seed), rng)
+    is_seeded(lambda seed: oversampled.trace_oversampled(student, data, 2, seed), draw_seed(rng))
 
 
 @check("weighted_cv_error", points=1.5, after=weighted.weights_the_losses)
@@ -106,7 +104,7 @@ def takes_any_weights(student: Student, rng: Generator) -> None:
 def seeds_the_weighted_folds(student: Student, rng: Generator) -> None:
     """The folds are shuffled, and the seed decides how."""
     data, weights = traceable_rows(60, rng), rng.choice([0.5, 8.5], 60)
-    _is_seeded(lambda seed: weighted.trace_weighted(student, data, weights, 2, seed), rng)
+    is_seeded(lambda seed: weighted.trace_weighted(student, data, weights, 2, seed), draw_seed(rng))
 
 
 @check("column_cv_errors", points=1, after=columns.lists_the_errors_in_order)
@@ -124,36 +122,9 @@ def takes_any_table(student: Student, rng: Generator) -> None:
 def seeds_the_columns_folds(student: Student, rng: Generator) -> None:
     """The folds are shuffled, and the seed decides how."""
     data = traceable_rows(60, rng, columns=2)
-    _is_seeded(lambda seed: columns.trace_columns(student, data, 2, seed)[-1], rng)
+    is_seeded(lambda seed: columns.trace_columns(student, data, 2, seed)[-1], draw_seed(rng))
 
 
 def _sorted_by_label(data: Rows) -> Rows:
     order = np.argsort(data.y)
     return Rows(data.X[order], data.y[order])
-
-
-def _is_seeded(trace_with: Callable[[int], Trace], rng: Generator) -> None:
-    values: dict[int, float] = {}
-
-    def shuffled_and_repeatable(seed: int) -> Trace:
-        traced = trace_with(seed)
-        rules.is_shuffled(traced, traced.data.y)
-        same = np.isclose(values.setdefault(seed, traced.value), traced.value, rtol=1e-9)
-        happened = "gave another result when it was called again with the same seed"
-        require(same, mistakes.SEED_IGNORED, happened)
-        return traced
-
-    rules.follows_the_seed(shuffled_and_repeatable, draw_seed(rng))
-
-
-CHECKS = [
-    takes_any_groups,
-    repeats_itself,
-    takes_any_times,
-    takes_any_rare_rows,
-    seeds_the_folds_and_the_copies,
-    takes_any_weights,
-    seeds_the_weighted_folds,
-    takes_any_table,
-    seeds_the_columns_folds,
-]

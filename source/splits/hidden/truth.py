@@ -175,16 +175,7 @@ def lands_on_the_risk_in_deployment(student: Student, rng: Generator) -> Credit:
     return _hold_against_truth(student, rng)
 
 
-@check("column_cv_errors", points=0.5, after=columns.scores_each_column)
+@check("column_cv_errors", points=0.5, after=columns.cross_validates_each_column)
 def lands_on_the_risk_of_one_column(student: Student, rng: Generator) -> Credit:
     """Over fresh datasets the first column's error averages that column's true risk."""
     return _hold_against_truth(student, rng)
-
-
-CHECKS = [
-    lands_on_the_risk_for_new_groups,
-    lands_on_the_risk_of_the_next_period,
-    lands_on_the_risk_with_rare_labels,
-    lands_on_the_risk_in_deployment,
-    lands_on_the_risk_of_one_column,
-]

@@ -97,6 +97,3 @@ def cross_validates_each_column(student: Student, rng: Generator) -> Credit:
 def lists_the_errors_in_order(student: Student, rng: Generator) -> None:
     """Each number is the mean log loss of its own column."""
     returns_each_loss(trace_columns(student, traceable_rows(60, rng, columns=5), k=2, seed=1))
-
-
-CHECKS = [scores_each_column, cross_validates_each_column, lists_the_errors_in_order]

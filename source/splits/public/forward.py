@@ -113,6 +113,3 @@ def averages_the_blocks(student: Student, rng: Generator) -> None:
     """The result is the mean log loss over those blocks."""
     data, places = timed_rows(75, rng)
     rules.returns_the_loss(trace_forward(student, data, places / 75, k=4))
-
-
-CHECKS = [scores_the_model, predicts_each_block_from_its_past, averages_the_blocks]

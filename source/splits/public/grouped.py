@@ -70,6 +70,3 @@ def keeps_groups_whole(student: Student, rng: Generator) -> Credit:
 def averages_the_folds(student: Student, rng: Generator) -> None:
     """The result is the mean log loss over those folds."""
     rules.returns_the_loss(trace_grouped(student, *grouped_rows(50, rng), k=4, seed=1))
-
-
-CHECKS = [scores_the_model, keeps_groups_whole, averages_the_folds]

@@ -101,6 +101,3 @@ def copies_training_rows_only(student: Student, rng: Generator) -> Credit:
 def averages_the_folds(student: Student, rng: Generator) -> None:
     """The result is the mean log loss over those folds."""
     rules.returns_the_loss(trace_oversampled(student, rare_rows(160, 38, rng), k=4, seed=1))
-
-
-CHECKS = [scores_the_model, copies_training_rows_only, averages_the_folds]

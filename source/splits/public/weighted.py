@@ -121,6 +121,3 @@ def weights_the_losses(student: Student, rng: Generator) -> None:
     """The result is the weighted mean log loss over those folds."""
     weights = rng.choice([0.5, 8.5], 80)
     returns_the_weighted_loss(trace_weighted(student, traceable_rows(80, rng), weights, 4, 1))
-
-
-CHECKS = [scores_the_model, cross_validates_the_plain_model, weights_the_losses]

@@ -1,0 +1,267 @@
+# %% right="GridSearchCV over a Pipeline step"
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import Pipeline
+
+
+def nested_cv_error(candidates, X, y, k, seed):
+    search = GridSearchCV(
+        Pipeline([("model", candidates[0])]),
+        {"model": candidates},
+        cv=k,
+        scoring="neg_log_loss",
+        n_jobs=-1,
+    )
+    outer = KFold(k, shuffle=True, random_state=seed)
+    return -cross_val_score(search, X, y, cv=outer, scoring="neg_log_loss").mean()
+
+
+# %% right="stratified and pooled, inside and outside"
+from sklearn.metrics import log_loss
+from sklearn.model_selection import StratifiedKFold, cross_val_predict
+
+
+def nested_cv_error(candidates, X, y, k, seed):
+    folds = StratifiedKFold(k, shuffle=True, random_state=seed)
+    q = np.zeros(len(y))
+    for train, valid in folds.split(X, y):
+        best = min(
+            candidates,
+            key=lambda c: log_loss(
+                y[train], cross_val_predict(c, X[train], y[train], cv=folds, method="predict_proba")
+            ),
+        )
+        q[valid] = best.fit(X[train], y[train]).predict_proba(X[valid])[:, 1]
+    return log_loss(y, q)
+
+
+# %% right="scores every candidate outside, and keeps the inner winner's"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [cv_error(c, X[train], y[train], k, seed) for c in candidates]
+        outer = [
+            fold_loss(clone(c).fit(X[train], y[train]), X[valid], y[valid]) for c in candidates
+        ]
+        losses.append(outer[int(np.argmin(inner))])
+    return sum(losses) / k
+
+
+# %% right="a new inner shuffle for every candidate"
+def nested_cv_error(candidates, X, y, k, seed):
+    rng = np.random.default_rng(seed)
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [cv_error(c, X[train], y[train], k, int(rng.integers(1000))) for c in candidates]
+        fitted = clone(candidates[np.argmin(inner)]).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% right="prints the plain CV scores, and fits a final model"
+def nested_cv_error(candidates, X, y, k, seed):
+    flat = [cv_error(c, X, y, k, seed) for c in candidates]
+    final = clone(candidates[np.argmin(flat)]).fit(X, y)
+    print(flat, fold_loss(final, X, y))
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [cv_error(c, X[train], y[train], k, seed) for c in candidates]
+        fitted = clone(candidates[np.argmin(inner)]).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% right="pandas and old-style seeding"
+import pandas as pd
+
+
+def nested_cv_error(candidates, X, y, k, seed):
+    np.random.seed(seed)
+    fold_of = np.random.permutation(len(y)) % k
+    losses = []
+    for fold in range(k):
+        train, valid = fold_of != fold, fold_of == fold
+        table = pd.DataFrame([fold_errors(c, X[train], y[train], k, seed) for c in candidates])
+        fitted = clone(candidates[table.mean(axis=1).idxmin()]).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="the best plain CV score" mistake="not_nested"
+def nested_cv_error(candidates, X, y, k, seed):
+    return min(cv_error(c, X, y, k, seed) for c in candidates)
+
+
+# %% wrong="chooses on all rows, then uses new folds" mistake="not_nested"
+def nested_cv_error(candidates, X, y, k, seed):
+    best = min(candidates, key=lambda c: cv_error(c, X, y, k, seed))
+    return cv_error(best, X, y, k, seed + 1)
+
+
+# %% wrong="the inner search sees all rows" mistake="not_nested"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [cv_error(c, X, y, k, seed) for c in candidates]
+        fitted = clone(candidates[np.argmin(inner)]).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="chooses on the outer fold" mistake="not_nested"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [
+            fold_loss(clone(c).fit(X[train], y[train]), X[valid], y[valid]) for c in candidates
+        ]
+        fitted = clone(candidates[np.argmin(inner)]).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="never scores the outer folds" mistake="no_outer_score"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [cv_error(c, X[train], y[train], k, seed) for c in candidates]
+        losses.append(min(inner))
+    return np.mean(losses)
+
+
+# %% wrong="scores outside, but returns the inner errors" mistake="inner_score"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [cv_error(c, X[train], y[train], k, seed) for c in candidates]
+        fitted = clone(candidates[np.argmin(inner)]).fit(X[train], y[train])
+        losses.append((min(inner), fold_loss(fitted, X[valid], y[valid])))
+    return np.mean(losses, axis=0)[0]
+
+
+# %% wrong="refits the winner to all rows" mistake="fitted_on_all_rows"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [cv_error(c, X[train], y[train], k, seed) for c in candidates]
+        fitted = clone(candidates[np.argmin(inner)]).fit(X, y)
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="picks the highest error" mistake="wrong_winner"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [cv_error(c, X[train], y[train], k, seed) for c in candidates]
+        fitted = clone(candidates[np.argmax(inner)]).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="chooses by the last inner fold" mistake="wrong_winner"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [fold_errors(c, X[train], y[train], k, seed)[-1] for c in candidates]
+        fitted = clone(candidates[np.argmin(inner)]).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="chooses by accuracy" mistake="wrong_winner"
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import Pipeline
+
+
+def nested_cv_error(candidates, X, y, k, seed):
+    search = GridSearchCV(
+        Pipeline([("model", candidates[0])]), {"model": candidates}, cv=k, n_jobs=-1
+    )
+    outer = KFold(k, shuffle=True, random_state=seed)
+    return -cross_val_score(search, X, y, cv=outer, scoring="neg_log_loss").mean()
+
+
+# %% wrong="searches inside, but keeps the best outer score" mistake="wrong_winner"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [cv_error(c, X[train], y[train], k, seed) for c in candidates]
+        losses.append(
+            min(fold_loss(clone(c).fit(X[train], y[train]), X[valid], y[valid]) for c in candidates)
+        )
+    return np.mean(losses)
+
+
+# %% wrong="tries three candidates at most" mistake="inner_folds"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [cv_error(c, X[train], y[train], k, seed) for c in candidates[:3]]
+        fitted = clone(candidates[np.argmin(inner)]).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="keeps the best so far from fold to fold" mistake="wrong_winner"
+def nested_cv_error(candidates, X, y, k, seed):
+    best, lowest = None, np.inf
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [cv_error(c, X[train], y[train], k, seed) for c in candidates]
+        if min(inner) < lowest:
+            best, lowest = candidates[np.argmin(inner)], min(inner)
+        fitted = clone(best).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="always five inner folds" mistake="inner_folds"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [cv_error(c, X[train], y[train], 5, seed) for c in candidates]
+        fitted = clone(candidates[np.argmin(inner)]).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="returns the last outer fold" mistake="last_fold_only"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [cv_error(c, X[train], y[train], k, seed) for c in candidates]
+        fitted = clone(candidates[np.argmin(inner)]).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return losses[-1]
+
+
+# %% wrong="keeps scikit-learn's sign" mistake="sign_flipped"
+from sklearn.model_selection import GridSearchCV, cross_val_score
+from sklearn.pipeline import Pipeline
+
+
+def nested_cv_error(candidates, X, y, k, seed):
+    search = GridSearchCV(
+        Pipeline([("model", candidates[0])]),
+        {"model": candidates},
+        cv=k,
+        scoring="neg_log_loss",
+        n_jobs=-1,
+    )
+    outer = KFold(k, shuffle=True, random_state=seed)
+    return cross_val_score(search, X, y, cv=outer, scoring="neg_log_loss").mean()
+
+
+# %% wrong="a fixed outer seed" mistake="seed_ignored"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=0).split(X):
+        inner = [cv_error(c, X[train], y[train], k, seed) for c in candidates]
+        fitted = clone(candidates[np.argmin(inner)]).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="a constant near the truth" mistake="model_unused"
+def nested_cv_error(candidates, X, y, k, seed):
+    return 0.6
