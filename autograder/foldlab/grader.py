@@ -1,7 +1,7 @@
 """Grades one notebook: finds its answers, runs them somewhere safe, and marks the evidence."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import AbstractContextManager, ExitStack, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
@@ -57,8 +57,13 @@ class Grader:
         hidden: bool = True,
         private: Iterable[Path] = (),
         runner: Runner | None = None,
+        watch: Callable[[QuestionResult], None] | None = None,
     ) -> None:
-        """`private` names what else student code must not read, besides the lab's own files."""
+        """`private` names what else student code must not read, besides the lab's own files.
+
+        `watch` is told of each question as soon as it has a first, provisional result.
+        """
+        self._watch = watch
         self._private = (*private, lab.folder, *filter(None, [lab.private_data]))
         self.lab = lab
         self._run_all, self._unconfined, self._runner = run_all, unconfined, runner
@@ -119,7 +124,9 @@ class Grader:
     def _mark(self, planner: Planner, names: list[str], moment: Moment) -> dict[str, _Marked]:
         program = planner.program(names, moment)
         failures: Sequence[str] = ()
-        judge = partial(mark, self.lab, self._rubric, attempted=program.answers, only=names)
+        judge = partial(
+            mark, self.lab, self._rubric, attempted=program.answers, only=names, watch=self._watch
+        )
         try:
             with self._session(program) as session:
                 # A definition that fails leaves an earlier one standing, which must then run too.

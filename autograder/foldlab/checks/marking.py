@@ -1,7 +1,7 @@
 """Runs a rubric against a notebook's answers: evidence in, results out."""
 
 import traceback
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import cache, partial
 from hashlib import sha256
@@ -35,6 +35,7 @@ def mark(
     answers: Answers,
     attempted: Mapping[str, str],
     only: Collection[str] | None = None,
+    watch: Callable[[QuestionResult], None] | None = None,
 ) -> tuple[QuestionResult, ...]:
     """Mark the code and choice questions. `attempted` holds the code of those that have any."""
     questions = {q.name: q for q in lab.questions if q.kind != "written"}
@@ -43,6 +44,8 @@ def mark(
     def marked(name: str) -> tuple[QuestionResult, list[str]]:
         student = Student(answers, lab, name)
         result = _mark_question(questions[name], rubric.get(name, ()), student, attempted.get(name))
+        if watch:
+            watch(result)
         return result, student.uses
 
     def with_cause(name: str) -> QuestionResult:

@@ -12,7 +12,7 @@ from foldlab.results import SavedPlot
 
 MAX_ANSWER = 20_000  # characters
 _LABEL = re.compile(r"^\W{0,20}written answer\W{0,9}(written\\?_[\w\\]*\w)[`*:]*", re.IGNORECASE)
-_PLACEHOLDER = re.compile(r"[*_]?write your answer here\.?[*_]?", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"[*_]?(?:write )?your answer here\.?[*_]?", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

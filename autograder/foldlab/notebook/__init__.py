@@ -1,5 +1,7 @@
 """What `check()` and `submit()` do in a student's notebook."""
 
+import os
+
 # Both import lazily: the handout's format is also needed where nothing is checked.
 
 
@@ -7,7 +9,8 @@ def show_check(question: str) -> None:
     from foldlab.notebook.checking import check_answer
     from foldlab.notebook.display import show
 
-    show(lambda: check_answer(question))
+    # `nbgrader validate` counts a cell as passed unless it raises.
+    show(lambda: check_answer(question, insist="NBGRADER_VALIDATING" in os.environ))
 
 
 def show_submission(notebook: str | None = None) -> None:

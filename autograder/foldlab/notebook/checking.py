@@ -14,7 +14,8 @@ from foldlab.notebook.handout import find_handout, load_handout
 from foldlab.notebook.kernel import Kernel
 
 
-def check_answer(asked: object) -> Shown:
+def check_answer(asked: object, *, insist: bool = False) -> Shown:
+    """With `insist`, a problem is raised as an AssertionError: how other graders hear of it."""
     lab, kernel = load_handout(find_handout()), Kernel.current()
     question = _question(asked, lab)
     name = question.name
@@ -22,18 +23,20 @@ def check_answer(asked: object) -> Shown:
         return paragraph(f"A person marks `{name}`. `submit()` shows whether your answer is found.")
     value = kernel.namespace.get(name)
     if name in read_starter(lab.starter).functions and not (value is None or callable(value)):
-        return paragraph(
+        shown = paragraph(
             f"`{name}` is now a value ({type(value).__name__}), and no longer a function. "
             "Give that value another name, then run the function's cell again."
         )
+        assert not insist, shown.text
+        return shown
     rubric = load_checks(lab.folder, hidden=False)
     (result,) = mark(lab, rubric, kernel, kernel.answers(lab), only={name})
     if not result.attempted:
         why = _why_blank(name, lab, kernel)
         result = replace(result, checks=tuple(replace(c, message=why) for c in result.checks))
-    return Shown(
-        question_text(result, question.hidden_points), question_html(result, question.hidden_points)
-    )
+    text = question_text(result, question.hidden_points)
+    assert not (insist and result.first_problem), text
+    return Shown(text, question_html(result, question.hidden_points))
 
 
 def _question(asked: object, lab: Lab) -> Question:
