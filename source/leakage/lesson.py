@@ -546,8 +546,10 @@ encoding_results["yours"] = try_encoding(encoding_cv_error)
 compare(encoding_results, encoding_truth)
 
 # %% [markdown] needs="encoding_cv_error"
-# Your estimate should land on the line for the way that you encode. Look at where the lines are:
-# always predicting one half has a log loss of 0.693, so plain means make a model that is **worse
+# Your estimate should land on the line for the way that you encode. (The green line is for
+# `fit_transform` on the training rows, as in a pipeline. Any third way has a risk of its own.)
+#
+# Always predicting one half has a log loss of 0.693, so plain means make a model that is **worse
 # than knowing nothing**. It learns to trust a column that holds each training row's own label.
 # Honest CV does not make a method good. It tells you when it is bad.
 

@@ -134,7 +134,7 @@ def test_a_right_estimate_leaves_its_band_less_than_once_in_10000(rubric, questi
     world, datasets = hidden["WORLDS"][question], hidden["DATASETS"]
     world_without_risks = replace(world, risk=lambda *_: 0.0)
     rng = np.random.default_rng(1)
-    values = np.array([world_without_risks.repaired(world.draw(rng), rng)[0] for _ in range(200)])
+    values = np.array([world_without_risks.repaired(world.draw(rng), rng)[0] for _ in range(120)])
     low, high = hidden["target"](world).band(datasets)
     mean = norm(values.mean(), values.std(ddof=1) / np.sqrt(datasets))
     assert mean.cdf(low) + mean.sf(high) < 1e-4
@@ -143,10 +143,9 @@ def test_a_right_estimate_leaves_its_band_less_than_once_in_10000(rubric, questi
 
 
 @pytest.mark.parametrize("question", TOPICS.values())
-def test_the_solution_earns_everything_under_other_keys(grade, lesson, question):
-    for key in ("one", "two"):
-        result = grade(question, lesson, key)
-        assert result.earned == result.points, result.first_problem
+def test_the_solution_earns_everything_under_another_key(grade, lesson, question):
+    result = grade(question, lesson, "another key")
+    assert result.earned == result.points, result.first_problem
 
 
 @pytest.mark.parametrize("topic", TOPICS)

@@ -23,7 +23,7 @@ from ..public.encoding import Encoding
 from ..public.scaling import Scaling
 from .steps import strengths
 
-K = 3
+K = 2  # every fold costs time, and two show a leak as well as five
 PILOT_DATASETS = 40
 C = TypeVar("C", bound=Case)
 
@@ -127,7 +127,7 @@ WORLDS: Mapping[str, World[Any]] = {
         _strongest,
     ),
     "screening_cv_rmse": World(
-        lambda rng: Screening(Rows(*noise.simulate_response(210, 500, rng)), K, 15),
+        lambda rng: Screening(Rows(*noise.simulate_response(400, 500, rng)), K, 25),
         LeastSquares,
         lambda model, case, _: noise.true_rmse(model, case.n_features),
         _strongest,

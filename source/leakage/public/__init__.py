@@ -25,7 +25,7 @@ CASES: Mapping[str, Callable[[Generator], Case]] = {
 
 @check(*CASES, points=1)
 def obeys_both_rules(student: Student, rng: Generator) -> None:
-    """The validation rows play no part in training, and look like new data."""
+    """It cross-validates as asked, and obeys both rules."""
     case, seed = CASES[student.question](rng), draw_seed(rng)
     traced = case.cross_validate(student, seed)
     if isinstance(case, StepCase):
