@@ -13,6 +13,7 @@ from typing import Any
 from foldlab.sandbox import scratch
 from foldlab.sandbox.evidence import SandboxError
 from foldlab.sandbox.orders import Ending, Reap, Settings, Spawn
+from foldlab.sandbox.readable import our_folders
 
 START = (
     "import gc, sys; gc.disable(); fd = int(sys.argv[1]); sys.path[:] = sys.argv[2:]; "
@@ -20,7 +21,7 @@ START = (
 )
 ONE_THREAD = (
     "OMP_NUM_THREADS OMP_THREAD_LIMIT OPENBLAS_NUM_THREADS MKL_NUM_THREADS "
-    "VECLIB_MAXIMUM_THREADS LOKY_MAX_CPU_COUNT MALLOC_ARENA_MAX"
+    "VECLIB_MAXIMUM_THREADS MALLOC_ARENA_MAX"
 )
 ENVIRONMENT = {
     **dict.fromkeys(ONE_THREAD.split(), "1"),
@@ -29,7 +30,7 @@ ENVIRONMENT = {
     "PYTHONUTF8": "1",
     "PYTHONIOENCODING": "utf-8:backslashreplace",
     "MPLBACKEND": "Agg",
-    "JOBLIB_MULTIPROCESSING": "0",
+    "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",  # or macOS may abort a forked child
 }
 INHERITED = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH")  # some Pythons cannot start without
 PATIENCE_SECONDS = 600
@@ -109,5 +110,9 @@ class Launcher:
 
 
 def _import_path() -> list[str]:
-    """The judge's own, so that both sides load the same foldlab and the same libraries."""
-    return [str(Path(entry).absolute()) for entry in sys.path]
+    """The judge's own, so that both sides load the same foldlab and the same libraries.
+
+    The current folder may be full of submissions, so it is left out unless we are installed there.
+    """
+    unsafe = {Path.cwd()} - {folder.parent for folder in our_folders()}
+    return [str(path) for entry in sys.path if (path := Path(entry).absolute()) not in unsafe]

@@ -6,6 +6,7 @@ STATEMENT_SECONDS = 20.0  # CPU time of one top-level statement, unless a lab as
 PROGRAM_SECONDS = 120.0  # of all statements; at least twice what one statement may take
 LATE_STATEMENT_SECONDS = 1.0  # each, once that is spent: enough for definitions and imports
 LATE_PROGRAM_SECONDS = 20.0  # of all those
+SESSION_FACTOR = 5  # all calls and reruns together may take this many times the program's time
 RESTARTS = 20  # processes that a notebook's statements may end
 GRACE_SECONDS = 1.0  # between asking code to stop and killing it
 WALL_FACTOR = 100  # a backstop only: wall time may be this many times the CPU limit

@@ -48,11 +48,12 @@ class Link:
         self._socket.setblocking(False)
         self.is_open = True
         # No student code has run yet, so only this once may a child's word blame the machine.
-        if problem := self._exchange(setup, SETUP_SECONDS).problem:
+        reply = self._exchange(setup, SETUP_SECONDS)
+        if reply.problem or reply.value:
             self.close()
-            if problem.kind == "missing":
-                raise UsageError(problem.message)
-            raise SandboxError(f"a process could not be confined: {problem.message}")
+            if reply.problem:
+                raise SandboxError(f"a process could not be set up: {reply.problem.message}")
+            raise UsageError(reply.value)
 
     def order(self, order: object, seconds: float) -> Reply:
         message = io.BytesIO()

@@ -41,6 +41,7 @@ class Parent:
         self._control, self._messages = control, messages
         self._wards: dict[int, Ward] = {}
         self._readable = find_readable([*settings.private, Path.cwd()])
+        self._memory_mb = settings.memory_mb
         self._walls = None
         if settings.means:
             from foldlab.sandbox.walls import Walls  # Linux only
@@ -82,14 +83,16 @@ class Parent:
             self._messages.close()
             self._wards.clear()
             os.setsid()
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
             os.dup2(1, 2)
             child = Child(socket.socket(fileno=channel), trace)
             try:
                 data, names = child.receive()  # before the walls go up, since it may import
                 self._settle(folder, data)
+            except UsageError as error:
+                child.send(Reply(str(error)))
             except Exception as error:
-                kind = "missing" if isinstance(error, UsageError) else "error"
-                child.send(Reply(problem=Problem(kind, str(error))))  # type: ignore[arg-type]
+                child.send(Reply(problem=Problem("error", repr(error))))
             else:
                 child.send(Reply())
                 child.serve(names)
@@ -101,6 +104,7 @@ class Parent:
         for file in data:
             (folder / "data").mkdir(exist_ok=True)
             shutil.copyfile(file, folder / "data" / file.name)
+        scratch.mark_untouched(folder)
         tempfile.tempdir = str(folder)
         os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR"), str(folder)))
         sys.path[:] = [path for path in sys.path if self._readable.allows(Path(path).resolve())]
@@ -110,9 +114,23 @@ class Parent:
 
     def _watch(self) -> None:
         for pid, ward in self._wards.items():
-            ward.offence = ward.offence or _offence(pid, ward.folder)
+            ward.offence = ward.offence or self._offence(pid, ward.folder)
             if ward.offence:
                 os.kill(pid, signal.SIGKILL)
+
+    def _offence(self, pid: int, folder: Path) -> str:
+        with contextlib.suppress(psutil.Error):
+            process = psutil.Process(pid)
+            if process.num_threads() > limits.THREADS:
+                return f"it started more than {limits.THREADS} threads"
+            if not self._walls:  # which would limit memory exactly, but need Linux
+                growth = process.memory_info().rss - psutil.Process().memory_info().rss
+                if growth > self._memory_mb * limits.MB:
+                    return f"it took more than {self._memory_mb} MB of memory"
+        if scratch.is_overfull(folder, pid):
+            megabytes = limits.SCRATCH_BYTES // limits.MB
+            return f"it wrote more than {megabytes} MB or {limits.SCRATCH_FILES:,} files"
+        return ""
 
     def _reap(self, pid: int) -> Ending:
         ward = self._wards.pop(pid)
@@ -122,16 +140,6 @@ class Parent:
         status = os.waitpid(pid, 0)[1]
         scratch.remove(ward.folder)
         return Ending(os.waitstatus_to_exitcode(status), ward.offence)
-
-
-def _offence(pid: int, folder: Path) -> str:
-    with contextlib.suppress(psutil.Error):
-        if psutil.Process(pid).num_threads() > limits.THREADS:
-            return f"it started more than {limits.THREADS} threads"
-    if scratch.is_overfull(folder, pid):
-        megabytes = limits.SCRATCH_BYTES // limits.MB
-        return f"it wrote more than {megabytes} MB or {limits.SCRATCH_FILES:,} files"
-    return ""
 
 
 def main(control_fd: int) -> NoReturn:

@@ -11,6 +11,7 @@ SYSTEM = (
     *("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache"),
     *("/usr/share/fonts", "/usr/share/matplotlib", "/usr/share/zoneinfo", "/etc/localtime"),
     *("/sys/devices/system/cpu", "/proc/cpuinfo", "/proc/meminfo", "/dev/urandom"),
+    "/etc/mime.types",
 )
 
 

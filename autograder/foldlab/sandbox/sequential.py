@@ -14,6 +14,7 @@ from concurrent.futures import Executor, Future
 from typing import Any, Self
 
 import joblib
+from joblib.externals import loky
 from joblib.parallel import BACKENDS
 
 Task = Callable[..., Any]
@@ -122,16 +123,18 @@ def install() -> None:
     vars(multiprocessing.pool).update(
         Pool=Pool, ThreadPool=ThreadPool
     )  # contexts look them up here
+    loky.cpu_count = lambda *args, **kwargs: 1  # the real one reads files that are out of reach
     for backend in BACKENDS.values():
         backend.effective_n_jobs = lambda self, n_jobs: 1
 
     prepare, run = joblib.Parallel.__init__, joblib.Parallel.__call__
 
     @functools.wraps(prepare)
-    def remember(self: Any, n_jobs: Any = None, backend: Any = None, *args: Any, **kw: Any) -> None:
-        prepare(self, n_jobs, backend, *args, **kw)
-        shared = backend == "threading" or kw.get("prefer") == "threads" or kw.get("require")
-        self.wants_processes = n_jobs not in (None, 1) and not shared
+    def remember(self: Any, *args: Any, **kwargs: Any) -> None:
+        prepare(self, *args, **kwargs)
+        wants_threads = kwargs.get("prefer") == "threads" or kwargs.get("require")
+        shared = wants_threads or isinstance(self._backend, BACKENDS["threading"])
+        self.wants_processes = self.n_jobs not in (None, 1) and not shared
 
     def call(self: Any, tasks: Iterable[tuple[Task, Any, Any]]) -> Any:
         if self.wants_processes:

@@ -1,5 +1,6 @@
 """Decides when a child has had its time. A child that waits for a busy machine is not charged."""
 
+import contextlib
 import os
 import signal
 import sys
@@ -27,7 +28,7 @@ def cpu_seconds(pid: int) -> float:
 class Stopwatch:
     def __init__(self, pid: int, seconds: float) -> None:
         self._pid, self._seconds = pid, seconds
-        self._start = cpu_seconds(pid)
+        self._start = self._cpu = cpu_seconds(pid)
         self._looked = time.monotonic()
         self._blocked = self._wall = 0.0
 
@@ -42,23 +43,23 @@ class Stopwatch:
             return
         self._looked = now
         self._wall += limits.TICK
-        if _is_blocked(self._pid):
+        before, self._cpu = self._cpu, cpu_seconds(self._pid)
+        if self._cpu - before < limits.TICK / 10 and not _is_waiting_its_turn(self._pid):
             self._blocked += limits.TICK
             if self._blocked > self._seconds:  # its own timer counts only CPU time
-                os.kill(self._pid, signal.SIGPROF)
+                with contextlib.suppress(ProcessLookupError):
+                    os.kill(self._pid, signal.SIGPROF)
         most = self._seconds + limits.GRACE_SECONDS
         if self.spent > most or self._wall > most * limits.WALL_FACTOR:
             raise Overdue
 
 
-def _is_blocked(pid: int) -> bool:
-    """No thread is running, waiting for a core or waiting for the disk."""
+def _is_waiting_its_turn(pid: int) -> bool:
+    """Some thread is waiting for a core or for the disk. Only Linux can tell."""
     try:
-        if sys.platform != "linux":
-            return psutil.Process(pid).status() != psutil.STATUS_RUNNING
-        return not any(
+        return any(
             (thread / "stat").read_bytes().rpartition(b") ")[2][:1] in (b"R", b"D")
             for thread in Path(f"/proc/{pid}/task").iterdir()
         )
-    except (OSError, psutil.Error):
+    except OSError:
         return False

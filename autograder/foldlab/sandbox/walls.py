@@ -4,6 +4,7 @@ import contextlib
 import ctypes
 import os
 import resource
+import shlex
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -45,6 +46,7 @@ class Walls:
         linux.drop_capabilities()
         linux.die_with_parent()  # only now, because a change of uid clears it
         syscalls.apply_filter(self._filter)
+        _require_libraries()
 
     def _landlock(self, scratch: Path) -> None:
         from landlock import FSAccess, Ruleset
@@ -79,8 +81,7 @@ class Walls:
         _show(f"/proc/{os.getpid()}", f"{root}/proc/self")
         _copy_links(root, map(Path, (*SYSTEM, *sys.path, sys.base_prefix)))
         Path(root + root).mkdir(parents=True, exist_ok=True)
-        # Above the stated limits, so that the same watch as elsewhere is what enforces those.
-        quota = f"size={2 * limits.SCRATCH_BYTES},nr_inodes={2 * limits.SCRATCH_FILES}"
+        quota = f"size={limits.SCRATCH_BYTES},nr_inodes={limits.SCRATCH_FILES}"
         linux.mount("tmpfs", root + root, "tmpfs", linux.MS_NOSUID | linux.MS_NODEV, quota)
         os.chroot(root)
         os.chdir(scratch)
@@ -95,19 +96,29 @@ class Walls:
         for path in (scratch, *scratch.rglob("*")):
             os.chown(path, uid, uid)
         _become_another_user()
-        for private in self._readable.private:
-            if os.access(private, os.X_OK if os.path.isdir(private) else os.R_OK):  # noqa: PTH112
-                raise UsageError(
-                    f"{private}: any user can read this, and without Landlock or a mount namespace "
-                    f"so could student code. Run `chmod go-rwx` on it"
-                )
-        for module in (os, np):
-            if not os.access(module.__file__, os.R_OK):
-                raise UsageError(
-                    f"{module.__file__}: student code runs as another user, who cannot read this. "
-                    "Install Python and foldlab's libraries where every user can, such as /opt"
-                )
+        exposed = [path for path in self._readable.private if path != scratch.parent]
+        if exposed := [path for path in exposed if _is_open(path)]:
+            raise UsageError(
+                "without Landlock or a mount namespace, student code can read whatever any user "
+                f"can. Close these first: chmod go-rwx {shlex.join(map(str, exposed))}"
+            )
         memory_files.install()
+
+
+def _require_libraries() -> None:
+    """Or a right answer would lose its points at an import."""
+    for module in (ctypes, np):
+        try:
+            Path(str(module.__file__)).open("rb").close()
+        except OSError:
+            raise UsageError(
+                f"{module.__file__}: confined code, which has none of root's rights, cannot read "
+                "this. Install Python and the libraries where every user can, such as in /opt"
+            ) from None
+
+
+def _is_open(path: Path) -> bool:
+    return os.access(path, os.R_OK) or os.access(path, os.X_OK)
 
 
 def _can_mount() -> bool:
