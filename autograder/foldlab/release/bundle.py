@@ -1,6 +1,7 @@
 """The student's folder. Only what is listed here gets in."""
 
 import io
+import posixpath
 import zipfile
 from collections.abc import Mapping
 from fnmatch import fnmatch
@@ -77,12 +78,12 @@ def notebook_bytes(notebook: "NotebookNode") -> bytes:
 
 
 def zip_bytes(folder: str, bundle: Mapping[str, bytes]) -> bytes:
-    """A zip of one folder, whose bytes depend on nothing but the files."""
+    """A zip of one folder ("" for none), whose bytes depend on nothing but the files."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, content in sorted(bundle.items()):
-            entry = zipfile.ZipInfo(f"{folder}/{name}", date_time=(2000, 1, 1, 0, 0, 0))
-            entry.external_attr = 0o100644 << 16
+            entry = zipfile.ZipInfo(posixpath.join(folder, name), date_time=(2000, 1, 1, 0, 0, 0))
+            entry.external_attr = (0o100755 if content.startswith(b"#!") else 0o100644) << 16
             archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
 
