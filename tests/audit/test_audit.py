@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from foldlab.audit import audit_course, audit_lab
@@ -16,7 +18,7 @@ def tiny(tmp_path, monkeypatch):
 def test_a_sound_rubric_passes_also_under_another_key(tiny, capsys):
     assert audit_course(tiny.open(), keys=1, jobs=2)
     printed = capsys.readouterr().out
-    assert "wrong: values[-1] - values[0]" in printed and "order_matters" in printed
+    assert re.search(r"wrong +values\[-1\] - values\[0\] +1/4 +order_matters +ok", printed)
     assert "Audit passed: 5 of 5 right" in printed and "6 of 6 wrong" in printed
     assert "5 of 5 gradings of right answers under other keys" in printed
     assert "FAIL" not in printed and "note" not in printed

@@ -11,14 +11,14 @@ from foldlab.audit.verdicts import MIN_RIGHT, MIN_WRONG, QuestionAudit, Verdict
 
 def print_lab(console: Console, lab: str, audits: Sequence[QuestionAudit]) -> None:
     table = Table(title=lab, title_justify="left", box=box.SIMPLE_HEAD, pad_edge=False)
-    for heading in ("answer", "points", "diagnosis", "audit"):
+    for heading in ("", "answer", "points", "diagnosis", "audit"):
         table.add_column(heading, overflow="fold", no_wrap=heading == "points")
     for audit in audits:
-        table.add_row(audit.question.name, style="bold")
+        table.add_row("", audit.question.name, style="bold")
         for verdict in (*audit.right, *audit.wrong):
-            kind = "wrong" if verdict.answer.mistake else "right"
             table.add_row(
-                f"  {kind}: {verdict.answer.title}",
+                "wrong" if verdict.answer.mistake else "right",
+                verdict.answer.title,
                 _points(verdict),
                 verdict.diagnosis or "",
                 "FAIL" if verdict.fault else "ok",
