@@ -194,6 +194,7 @@ def test_reports_get_the_key_for_pseudonyms_and_the_folder_does_not(room, monkey
     monkeypatch.setattr(publish, "write_class_pages", lambda out, lab, *_: keys.append(lab.key))
     room.hand_in(CANVAS)
     room.grade()
+    room.type_in("101,,written_outliers,,1")
     room.grade()
     assert keys == [KEY, KEY]
     assert not any(KEY.encode() in path.read_bytes() for path in files_of(room.out))
@@ -208,6 +209,9 @@ def test_deleted_and_damaged_files_come_back(room):
     room.grade()
     assert (room.out / "grades.csv").read_bytes() == grades
     assert len(list(room.out.glob("feedback/*.html"))) == 3
+    (room.out / "class.html").unlink()
+    room.grade()
+    assert (room.out / "class.html").exists()
 
 
 def test_student_text_stays_text(room, capsys):

@@ -1,6 +1,5 @@
 """Ctrl-C, kill -9, a worker's death and a full disk, with real processes."""
 
-import errno
 import os
 import signal
 
@@ -71,17 +70,13 @@ def test_a_notebook_that_kills_two_workers_gets_a_row_and_the_rest_go_on(room, t
     assert "died 2 times" in rows["c"]["notes"]
 
 
-def test_a_full_disk_loses_nothing_that_was_finished(room, monkeypatch):
-    fsync = os.fsync
-
-    def fills_up(descriptor):
-        if room.stored() and list(room.out.glob("results/.*.partial")):
-            raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
-        fsync(descriptor)
-
-    with monkeypatch.context() as patch:
-        patch.setattr(os, "fsync", fills_up)
-        with pytest.raises(UsageError, match="No space left on device; what is finished is kept"):
-            room.grade()
-    assert list(room.stored()) == ["a.json"]
+@pytest.mark.parametrize("file", ["results/.b.json", "feedback/.b.html", ".grades.csv"])
+def test_a_full_disk_loses_nothing_that_was_finished(room, file):
+    partial = room.out / f"{file}.partial"
+    partial.parent.mkdir(parents=True)
+    partial.symlink_to("/dev/full")
+    with pytest.raises(UsageError, match="No space left on device; what is finished is kept"):
+        room.grade()
+    assert "a.json" in room.stored()
     assert_resumes(room, room.stored())
+    assert len(list(room.out.glob("feedback/*.html"))) == len(CLASS)

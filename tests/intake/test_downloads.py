@@ -196,6 +196,8 @@ def test_plain_names(download):
                 "ann.smith.pdf",
                 "bob/work/any.ipynb",
                 "bob/.ipynb_checkpoints/any-checkpoint.ipynb",
+                "bob/plots/trees_5_100_a.png",
+                "bob/plots/trees_6_200_a.png",
                 "carl.pdf",
                 "dee/",
                 "README.md",
@@ -205,7 +207,7 @@ def test_plain_names(download):
     )
     assert {student: len(each.files) for student, each in found.items()} == {
         "ann.smith": 2,
-        "bob": 1,
+        "bob": 3,
         "carl": 1,
         "dee": 0,
     }

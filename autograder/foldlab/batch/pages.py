@@ -26,20 +26,22 @@ class Desk:
         return final_grade(record, self.lab, entries, self.policy, self.checks)
 
     def page(self, record: Record, entries: Sequence[Entry]) -> str:
-        return feedback_page(self.lab, self.grade(record, entries)) + self._stamp(record, entries)
+        return feedback_page(self.lab, self.grade(record, entries)) + self.stamp(record, entries)
 
     def is_current(self, page: Path, record: Record, entries: Sequence[Entry]) -> bool:
-        stamp = self._stamp(record, entries).encode()
+        stamp = self.stamp(record, entries).encode()
         if not page.is_file() or page.stat().st_size < len(stamp):
             return False
         with page.open("rb") as stream:
             stream.seek(-len(stamp), os.SEEK_END)
             return stream.read() == stamp
 
-    def _stamp(self, record: Record, entries: Sequence[Entry]) -> str:
+    def stamp(self, record: Record, entries: Sequence[Entry]) -> str:
         """A page ends with the digest of what it was made from, so the two cannot part."""
         typed = sorted(repr(entry) for entry in entries if entry.is_filled or entry.comment)
-        made_from = [encode(replace(record, result=None)), record.has_grader_error, typed]
+        # The digests stand for the result, except that a grader error may come and go.
+        points = [each.earned for each in record.result.questions] if record.result else []
+        made_from = [encode(replace(record, result=None)), points, typed]
         made_with = [self.checks, self.lab.title, repr(self.policy), batch_digest()]
         return f"\n<!-- {fingerprint([made_from, made_with])} -->\n"
 

@@ -1,15 +1,22 @@
 """Everything that is derived from the store and the marks sheet: pages, sheets and zips."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from foldlab.batch import terminal
 from foldlab.batch.changes import record_changes
 from foldlab.batch.pages import Desk
+from foldlab.course.digest import fingerprint
 from foldlab.gradebook import LmsSheet, earlier_upload_files, write_grades_csv, write_upload_files
-from foldlab.marks import SHEET, Grade, extend_sheet, read_sheet
+from foldlab.marks import SHEET, Grade, Sheet, extend_sheet, read_sheet
 from foldlab.reports import write_class_pages
 from foldlab.store import Store, write_file
+
+
+@dataclass(frozen=True)
+class _ClassPages:
+    digest: str
 
 
 def publish(
@@ -36,7 +43,7 @@ def publish(
     else:
         advice = "is from an earlier run; give --gradebook to bring it up to date."
         notices += [f"{path.name} {advice}" for path in earlier_upload_files(out)]
-    write_class_pages(out, lab, grades, notices)
+    _refresh_class_pages(store, desk, sheet, grades, notices)
     changes = record_changes(store, grades)
 
     terminal.say_summary(lab, grades, graded)
@@ -44,6 +51,23 @@ def publish(
     terminal.say_notices(notices)
     terminal.say_files(out, uploads)
     return grades
+
+
+def _refresh_class_pages(
+    store: Store, desk: Desk, sheet: Sheet, grades: Sequence[Grade], notices: Sequence[str]
+) -> None:
+    """Rendering these is most of the cost of a run in which nothing has changed."""
+    stamps = [desk.stamp(each.record, sheet.of(each.record.student)) for each in grades]
+
+    def state() -> _ClassPages:
+        patterns = ("*.html", "marking/*", "leaderboard.*")
+        files = sorted(path for pattern in patterns for path in store.out.glob(pattern))
+        written = [(path.name, path.stat().st_mtime_ns) for path in files]
+        return _ClassPages(fingerprint([stamps, notices, written]))
+
+    if store.recall("class", _ClassPages) != state():
+        write_class_pages(store.out, desk.lab, grades, notices)
+        store.remember("class", state())
 
 
 def _without_a_time(desk: Desk, grades: Sequence[Grade]) -> list[str]:

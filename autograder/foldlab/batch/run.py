@@ -16,11 +16,13 @@ from foldlab.batch.pool import examine_in_pool
 from foldlab.batch.publish import publish
 from foldlab.course import Course
 from foldlab.errors import UsageError
+from foldlab.feedback.words import count
 from foldlab.gradebook import read_lms_sheet, refuse_mismatch
 from foldlab.intake import Download, latest_submissions, open_download, read_uploads
 from foldlab.marks import Grade, LatePolicy, Sheet, read_sheet
 from foldlab.store import Digests, Store, is_output_folder, open_store, write_file
 
+_WORTH_A_WORKER = 4  # submissions; starting one costs about as much as grading that many
 _RESUME = "what is finished is kept, and the same command goes on from there"
 
 
@@ -106,6 +108,7 @@ def _grade_pending(
         Job(each.record, read_uploads(each.submission), sheet.of(each.record.student))
         for each in pending
     )
+    terminal.say(f"Grading {count(len(pending), 'submission')} of {batch.desk.lab.name}...")
     outcomes = _examine(batch, jobs, len(pending), options)
     with closing(outcomes), terminal.progress_bar(len(pending)) as advance:
         for outcome in outcomes:
@@ -117,7 +120,7 @@ def _grade_pending(
 
 
 def _examine(
-    batch: Batch, jobs: Iterable[Job], count: int, options: _Options
+    batch: Batch, jobs: Iterable[Job], how_many: int, options: _Options
 ) -> Generator[Outcome, None, None]:
     # These two are imported here, because a rerun needs neither Dask nor the scientific stack.
     if options.scheduler:
@@ -126,7 +129,7 @@ def _examine(
         except ModuleNotFoundError as error:
             raise UsageError("--scheduler needs Dask: pip install 'foldlab[cluster]'") from error
         return examine_on_cluster(batch, jobs, options.scheduler)
-    size = min(count, options.jobs or _cores())
+    size = min(how_many, options.jobs or min(_cores(), how_many // _WORTH_A_WORKER))
     if size > 1:
         return examine_in_pool(batch, jobs, size)
     from foldlab.batch.examiner import examine_here

@@ -33,6 +33,8 @@ _NOBODYS = re.compile(
     r"readme(\..*)?|requirements\.txt|index\.html|.*\.(csv|tsv|xlsx?|ods|toml|ya?ml|log)",
     re.IGNORECASE,
 )
+_WORK = (".ipynb", ".zip")
+_OTTER_EXPORT = re.compile(r".*_\d{4}_\d\d_\d\dT\d\d_\d\d_\d\d_\d{6}\.zip")
 # What lies beside the notebook in an Otter export, and in the folder that students were given.
 _ONE_STUDENT = {("__zip_filename__",), ("checks", "lab.json")}
 
@@ -84,7 +86,7 @@ class _Walk:
 
     def _zipped_class(self, files: list[File], source: str) -> Download | None:
         """None if the zip is one student's."""
-        if _is_one_students(files):
+        if _is_one_students(files) or _OTTER_EXPORT.fullmatch(source):
             return None
         found = self._folder(files, source, nested=False)
         if len(found.attempts) != 1 or found.attempts[0].lms:
@@ -134,7 +136,10 @@ class _Walk:
             found = None if _is_one_students(inner) else self._folder(inner, source, nested=True)
         else:
             found = self._inner_zip(held[0], source) if held[0].suffix == ".zip" else None
-        return found if found and any(attempt.lms for attempt in found.attempts) else None
+        named = [attempt for attempt in found.attempts if attempt.lms] if found else []
+        # A student's plot_5_100_trees.png fits Canvas's pattern too.
+        has_work = any(file.suffix in _WORK for attempt in named for file in attempt.files)
+        return found if found and has_work and 2 * len(named) > len(found.attempts) else None
 
     def _inner_zip(self, file: File, source: str, plain: bool = False) -> Download | None:
         # A real zip hardly shrinks when it is zipped again.

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from typing import Literal
 
 from foldlab.lab import Question
@@ -19,7 +20,7 @@ class QuestionGrade:
     comment: str = ""  # on a written answer, or the reason for an override; the student sees it
     stale: bool = False  # the answer has changed since `mark` was given, so the points are withheld
 
-    @property
+    @cached_property
     def raw(self) -> float | None:
         """What the grader gave."""
         return self.result.earned if self.result else None

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -83,7 +84,7 @@ def open_store(out: Path) -> Iterator[Store]:
 
 
 def is_output_folder(folder: Path) -> bool:
-    return (folder / _MEMOS).is_dir()
+    return os.access(folder / _MEMOS / "lab.json", os.F_OK)
 
 
 def split_plots(plots: Iterable[SavedPlot]) -> tuple[tuple[StoredPlot, ...], dict[str, bytes]]:
