@@ -1,0 +1,52 @@
+"""Grades the folder in which another tool has put one student's files."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+
+from foldlab.errors import UsageError
+from foldlab.extract import Unreadable
+from foldlab.grader import Grader
+from foldlab.intake import Attempt, Submission, read_uploads
+from foldlab.intake.choice import choose_notebook
+from foldlab.intake.files import list_folder
+from foldlab.lab import Lab
+from foldlab.results import NotebookResult, QuestionResult
+from foldlab.sandbox.confinement import available
+
+UNCONFINED_VARIABLE = "FOLDLAB_UNCONFINED"
+
+
+@contextmanager
+def open_grader(
+    lab: Lab, private: list[Path], watch: Callable[[QuestionResult], None] | None = None
+) -> Iterator[Grader]:
+    unconfined = os.environ.get(UNCONFINED_VARIABLE) == "1"
+    if not unconfined and available() is None:
+        raise UsageError(
+            "student code cannot be confined here: that needs Linux with libseccomp, and Landlock "
+            f"or root. Set {UNCONFINED_VARIABLE}=1 to run it with all of your own rights"
+        )
+    with Grader(lab, unconfined=unconfined, private=private, watch=watch) as grader:
+        yield grader
+
+
+def find_notebook(folder: Path, lab: Lab) -> tuple[bytes, tuple[str, ...]]:
+    """The most complete notebook there, and notes on the choice. Raises Unreadable."""
+    files = tuple(list_folder(folder, skip=lambda _: False))
+    choice = choose_notebook(read_uploads(Submission((Attempt("", files),))), lab, [lab])
+    if choice.upload is None or choice.upload.data is None:
+        raise Unreadable(choice.problem)
+    return choice.upload.data, choice.notes
+
+
+def grade_folder(grader: Grader, folder: Path) -> NotebookResult:
+    """Raises Unreadable."""
+    data, notes = find_notebook(folder, grader.lab)
+    with threadpool_limits(1):
+        result = grader.grade(data)
+    return replace(result, notes=(*notes, *result.notes))

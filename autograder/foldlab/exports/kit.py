@@ -1,0 +1,34 @@
+"""A lab frozen for grading: its handout, plus the hidden checks, private data and key."""
+
+import json
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+
+from foldlab.errors import UsageError
+from foldlab.lab import Lab
+from foldlab.notebook.handout import load_handout
+
+FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Kit:
+    lab: Lab
+    deadline: datetime | None
+
+
+def kit_json(lab: Lab, deadline: datetime | None) -> str:
+    fields = {"format": FORMAT, "key": lab.key, "deadline": deadline and deadline.isoformat()}
+    return json.dumps(fields, indent=1) + "\n"
+
+
+def load_kit(folder: Path) -> Kit:
+    fields = json.loads((folder / "kit.json").read_text(encoding="utf-8"))
+    if fields["format"] != FORMAT:
+        raise UsageError(f"{folder}: exported in format {fields['format']}, by a newer foldlab")
+    private = folder / "private"
+    lab = replace(
+        load_handout(folder), key=fields["key"], private_data=private if private.is_dir() else None
+    )
+    return Kit(lab, fields["deadline"] and datetime.fromisoformat(fields["deadline"]))

@@ -1,0 +1,1 @@
+"""nbgrader: a course folder, and the exporter that `nbgrader autograde` runs for a lab."""

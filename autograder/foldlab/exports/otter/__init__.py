@@ -1,0 +1,1 @@
+"""Otter: an autograder zip, the student's folder, and the plugin that `otter run` loads."""

@@ -1,0 +1,31 @@
+"""Results as text for tools that show the public part of a question before the hidden part."""
+
+from dataclasses import replace
+
+from foldlab.feedback import question_text
+from foldlab.feedback.words import printable
+from foldlab.results import NotebookResult, QuestionResult
+
+
+def part(result: QuestionResult, *, public: bool, hidden: bool) -> QuestionResult:
+    checks = tuple(check for check in result.checks if (hidden if check.hidden else public))
+    # That another answer is wrong may be known from its hidden checks alone.
+    cause = result.cause if hidden else None
+    return replace(result, checks=checks, points=sum(c.points for c in checks), cause=cause)
+
+
+def part_text(result: QuestionResult, *, public: bool, hidden: bool) -> str:
+    shown = part(result, public=public, hidden=hidden)
+    return question_text(shown, 0.0 if hidden else round(result.points - shown.points, 6))
+
+
+def remarks(result: NotebookResult) -> str:
+    """What no test holds: the written answers, withheld points and what was worked around."""
+    lines = []
+    for question in result.questions:
+        if question.kind == "written":
+            state = "answered; a person marks it" if question.answer else "blank"
+            lines.append(f"{question.name} ({question.points:g} points): {state}.")
+        elif question.earned is None:
+            lines.append(f"{question.name}: the grader failed. Staff must grade this again.")
+    return printable("\n".join([*lines, *result.notes]))

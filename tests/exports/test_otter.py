@@ -1,0 +1,96 @@
+"""Stock `otter run`, and `grader.check` and `grader.export` in a real kernel."""
+
+import json
+import pickle
+import shutil
+
+import nbformat
+import pytest
+from nbclient import NotebookClient
+from nbformat.v4 import new_code_cell
+
+from foldlab.course import find_course
+from foldlab.exports import export
+from support.downloads import write_zip
+from support.handins import answered, assert_nothing_private, automatic, foldlab_points, run
+
+pytestmark = pytest.mark.slow
+COURSE = find_course(None)
+
+
+@pytest.fixture(scope="module")
+def exported(tmp_path_factory):
+    out = tmp_path_factory.mktemp("otter")
+    export("otter", out, COURSE, None)
+    return out
+
+
+def handed_in(exported, lab, kind):
+    return answered(COURSE, lab, exported / lab / "student" / f"{lab}.ipynb", kind)
+
+
+def otter_run(exported, lab, submission):
+    zipped = exported / lab / "autograder.zip"
+    said = run("otter", "run", "-a", zipped, "--no-logo", submission, cwd=submission.parent)
+    tests = json.loads((submission.parent / "results.json").read_text())["tests"]
+    return {test["name"]: test["score"] for test in tests if "score" in test}, tests, said
+
+
+@pytest.mark.parametrize(
+    ("lab", "kind"), [("estimators", "blank"), ("leakage", "damaged"), ("challenge", "right")]
+)
+def test_the_points_are_those_of_foldlab_grade(exported, lab, kind, tmp_path):
+    (tmp_path / "work.ipynb").write_bytes(data := handed_in(exported, lab, kind))
+    points = otter_run(exported, lab, tmp_path / "work.ipynb")[0]
+    expected = automatic(foldlab_points(COURSE, lab, {kind: data}, tmp_path)[kind])
+    assert points == pytest.approx(expected, abs=0.005)
+    full = automatic({question.name: question.points for question in COURSE.lab(lab).questions})
+    assert points == (dict.fromkeys(full, 0) if kind == "blank" else full)
+
+
+def test_check_export_and_run(exported, tmp_path):
+    folder = shutil.copytree(exported / "estimators" / "student", tmp_path / "estimators")
+    (folder / "estimators.ipynb").write_bytes(data := handed_in(exported, "estimators", "partly"))
+    notebook = nbformat.reads(data.decode(), as_version=4)
+    keep = ("foldlab", "import", "grader.")
+    notebook.cells = [
+        cell
+        for cell in notebook.cells
+        if cell.cell_type == "code"
+        and any(word in f"{cell.metadata}{cell.source}" for word in keep)
+    ]
+    notebook.cells.append(new_code_cell("grader.check_all()"))
+    NotebookClient(notebook, timeout=600, resources={"metadata": {"path": folder}}).execute()
+    shown = {c.source: c.outputs[-1].data["text/plain"] for c in notebook.cells if c.outputs}
+    assert "All test cases passed" in shown['grader.check("kfold_indices")']
+    assert "Hidden checks still hold" in shown['grader.check("kfold_indices")']
+    assert "Chose the highest error" in shown['grader.check("choose_model")']
+    assert "Chose the highest error" in shown["grader.check_all()"]
+
+    (submission,) = folder.glob("estimators_*.zip")
+    points, tests, said = otter_run(exported, "estimators", submission)
+    expected = foldlab_points(COURSE, "estimators", {"s": submission.read_bytes()}, tmp_path)["s"]
+    assert points == pytest.approx(automatic(expected), abs=0.005)
+    assert 0 < points["choose_model"] < COURSE.lab("estimators").question("choose_model").points
+    assert "Chose the highest error" in said
+    assert "Over 16 fresh datasets" in said
+    (public,) = (test for test in tests if test["visibility"] == "visible")
+    assert "fresh datasets" not in public["output"]
+
+
+def test_otter_runs_nothing_that_came_with_the_notebook(exported, tmp_path):
+    class Touch:
+        def __reduce__(self):
+            return open, (str(tmp_path / "unpickled"), "w")
+
+    module = f"open({str(tmp_path / 'imported')!r}, 'w')".encode()
+    files = {"estimators.ipynb": handed_in(exported, "estimators", "blank")}
+    files |= {".OTTER_LOG": pickle.dumps(Touch()), "otter.py": module, "dill.py": module}
+    write_zip(tmp_path / "work.zip", files)
+    assert set(otter_run(exported, "estimators", tmp_path / "work.zip")[0].values()) == {0}
+    assert {path.name for path in tmp_path.iterdir()} == {"work.zip", "results.json"}
+
+
+@pytest.mark.parametrize("lab", COURSE.lab_names)
+def test_students_get_nothing_private(exported, lab):
+    assert_nothing_private(COURSE, lab, exported / lab / "student")
