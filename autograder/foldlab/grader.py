@@ -15,7 +15,7 @@ from foldlab.extract import read_notebook, written_answers
 from foldlab.extract.planning import Planner
 from foldlab.extract.program import Program
 from foldlab.extract.slicing import Moment
-from foldlab.extract.written import placed_plots
+from foldlab.extract.written import lost_prompts, placed_plots
 from foldlab.lab import Lab
 from foldlab.results import CheckResult, NotebookResult, QuestionResult, Status
 from foldlab.sandbox.evidence import Answers, Reply, Request, SandboxError
@@ -102,7 +102,12 @@ class Grader:
         return NotebookResult(
             self.lab.name,
             tuple(replace(item, cause=None) if item.cause in right else item for item in results),
-            _limited([note for item in marked.values() for note in item.notes]),
+            _limited(
+                [
+                    *lost_prompts(notebook, self.lab),
+                    *(n for item in marked.values() for n in item.notes),
+                ]
+            ),
             placed_plots(notebook),
         )
 

@@ -7,7 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foldlab.extract import Notebook, Unreadable, answered, plan, read_notebook, reading, recognise
+from foldlab.extract import (
+    Notebook,
+    Unreadable,
+    answered,
+    plan,
+    read_notebook,
+    reading,
+    recognise,
+    timeline,
+)
 from foldlab.extract.written import placed_plots
 from foldlab.lab import Cell, Lab, Question
 from support.small_lab import QUESTIONS, STARTER, as_bytes, cells, document, notebook
@@ -42,6 +51,14 @@ def test_what_is_no_notebook_is_refused_with_its_reason(data, reason):
 def test_a_file_past_the_size_limit_is_refused():
     with pytest.raises(Unreadable, match="100 MB"):
         read_notebook(bytes(reading.MAX_BYTES + 1))
+
+
+def test_code_that_is_too_entangled_to_follow_is_refused(monkeypatch):
+    monkeypatch.setattr(timeline, "MAX_EFFORT", 10_000)
+    source = "".join(f"def f{i + 1}(): f{i}()\na = f{i}()\n" for i in range(150))
+    found = read_notebook(notebook(spread=[source, "def spread(values): return a"]))
+    with pytest.raises(Unreadable, match="depend on one another"):
+        plan(found, LAB)
 
 
 def test_half_a_surrogate_pair_does_not_reach_the_reports():

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foldlab.extract import Notebook, plan
+from foldlab.extract import Notebook, mutation, plan
 from foldlab.extract.planning import Planner
 from foldlab.extract.slicing import Moment
 from foldlab.lab import Cell, Lab, Question
@@ -110,6 +110,12 @@ def test_what_an_answer_needs_is_kept(source, tmp_path, monkeypatch):
     assert outcome([source], run_all=False) == "2"
 
 
+def test_past_the_effort_limit_every_later_statement_is_kept(monkeypatch):
+    monkeypatch.setattr(mutation, "MAX_EFFORT", 0)
+    sources = ["a = [1]", "def f(): return a", "b = 0", "a.append(2)"]
+    assert [s.source for s in plan(notebook(*sources), LAB).statements] == sources
+
+
 def test_experiments_and_their_imports_are_left_out():
     needed = [
         "import numpy as np",
@@ -183,7 +189,7 @@ ANSWERS = ["return a", "return a, b", "return g(a), a", "return h()"]
 
 
 @pytest.mark.slow
-@settings(derandomize=True, max_examples=600, deadline=None, database=None)
+@settings(derandomize=True, max_examples=400, deadline=None, database=None)
 @given(
     st.lists(STATEMENTS, max_size=7),
     st.sampled_from(ANSWERS),

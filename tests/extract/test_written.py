@@ -30,6 +30,9 @@ FOUND = {
     "after some code": {"written_why": ["print(sizes)", text(MINE)]},
     "as a comment": {"written_why": [f"# {MINE}"]},
     "as a string": {"written_why": [f'"""{MINE}"""']},
+    "label deleted": {"prompt": PROMPT.split("\n")[-1], "written_why": MINE},
+    "prompt deleted": {"prompt": [], "written_why": [Cell("markdown", MINE, "written_why")]},
+    "a stray keystroke in the prompt": {"prompt": PROMPT.replace("do", "dbo"), "written_why": MINE},
     "label restyled": {"prompt": "### Written answer written\\_why", "written_why": MINE},
     "merged with the next section": {
         "written_why": f"{MINE}\n\n{STARTER['section'].source}",

@@ -8,6 +8,7 @@ import nbformat
 import pytest
 from nbconvert import PythonExporter
 
+from foldlab.checks import student
 from foldlab.grader import Grader
 from foldlab.lab import Cell
 from foldlab.results import Status
@@ -109,10 +110,10 @@ def test_an_endless_loop_that_no_answer_needs_is_not_run(grader):
     assert_full_marks(grader.grade(data), "was not run, so it cost nothing: Cell 5, line 1")
 
 
-def test_an_endless_loop_that_has_to_run_is_stopped(lab):
+def test_an_endless_loop_that_has_to_run_is_stopped(lab, grader, monkeypatch):
     data = notebook(surprise=f"while True:\n    eps = 1e-15\n{SURPRISE}")
-    with Grader(replace(lab, settings={"statement_seconds": 0.5})) as grader:
-        assert_full_marks(grader.grade(data), "ran out of time")
+    monkeypatch.setattr(grader, "lab", replace(lab, settings={"statement_seconds": 0.5}))
+    assert_full_marks(grader.grade(data), "ran out of time")
 
 
 def test_a_failure_of_the_sandbox_withholds_points(lab):
@@ -264,12 +265,22 @@ WORKED_AROUND = {
     ),
     "a whole cell indented": ({"smallest_fold": "  " + FOLD.replace("\n", "\n  ")}, None),
     "a scratch line indented by mistake": ({"smallest_fold": f"{FOLD}\n print(1)"}, "syntax"),
+    "a function indented by mistake": (
+        {"surprise": "eps = 1e-15\n " + SURPRISE.replace("\n", "\n ")},
+        None,
+    ),
+    "a progress bar": (
+        {
+            "smallest_fold": "from tqdm.notebook import tqdm\ndef smallest_fold(n, k):\n"
+            "    return len(list(tqdm(range(k, n + 1, k), desc='folds')))"
+        },
+        None,
+    ),
+    "a prompt deleted": ({"prompt": []}, "The prompt of `written_why` is not in the notebook"),
     "an alias": ({"smallest_fold": "def mine(n, k): return n // k\nsmallest_fold = mine"}, None),
     "a lambda": ({"smallest_fold": "smallest_fold = lambda n, k: n // k"}, None),
     "check and display inside the answer": (
-        {
-            "smallest_fold": "def smallest_fold(n, k):\n    display(n); check('x')\n    return n // k"
-        },
+        {"smallest_fold": "def smallest_fold(n, k): display(n); check('x'); return n // k"},
         None,
     ),
     "another working folder": ({"first": ["import os\nos.chdir('/')"]}, None),
@@ -354,7 +365,8 @@ LOST = {
 
 
 @pytest.mark.parametrize(("body", "status", "said"), LOST.values(), ids=LOST)
-def test_only_the_faulty_question_is_lost(grader, body, status, said):
+def test_only_the_faulty_question_is_lost(grader, monkeypatch, body, status, said):
+    monkeypatch.setattr(student, "CPU_SECONDS", 1.0)
     result = grader.grade(notebook(spread=f"def spread(values):\n    {body}"))
     assert marks(result) == FULL_MARKS | {"spread": 0}
     problem = question(result, "spread").first_problem

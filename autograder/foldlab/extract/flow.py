@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import Enum
 
+_MANY = 16
+
 
 class Reach(Enum):
     SAME = "the variable's own object"
@@ -44,6 +46,14 @@ class Flow:
 
     def link(self, sources: Iterable[Source], variable: str) -> None:
         self.links.update((source, variable) for source in sources)
+
+    def funnel(self, sources: set[Source]) -> set[Source]:
+        """One source in place of many, so that the links grow no faster than the code."""
+        if len(sources) <= _MANY:
+            return sources
+        variable = f"many@{len(self.links)}"
+        self.link(sources, variable)
+        return {(variable, Reach.SAME)}
 
     def change(self, owners: set[Source], storing: Iterable[Source] = ()) -> None:
         self.changed |= owners

@@ -1,7 +1,8 @@
 """What calls into Python and its scientific libraries do, known by the last part of their name.
 
 A function that is not listed is taken to change nothing, and to return something that may share
-memory with its arguments. A method that is not listed is taken to change its object.
+memory with its arguments. A method that is not listed is taken to change its object, but
+not its arguments.
 """
 
 import ast
@@ -24,15 +25,28 @@ _FRESH = _names("""
     repr round score setdiff1d sign simulate split sqrt startswith std str tolist transform
     true_risk type unique var vstack where zeros zeros_like
 """)
+_FRESH_ENDINGS = (
+    "_loss",
+    "_score",
+    "_error",
+    "Classifier",
+    "Regressor",
+    "Regression",
+    "CV",
+    "Fold",
+)
 # They leave their object as it is, but what they return may be part of it.
 READING_METHODS = _names("""
-    astype copy describe flatten get get_params groupby head item items keys lower max min ravel
-    reshape strip sum to_numpy upper values
+    agg apply assign astype copy describe drop dropna fillna flatten get get_params groupby head
+    idxmax idxmin item items keys lower max min nlargest nsmallest nunique query ravel rename
+    replace reset_index reshape select_dtypes set_index sort_index sort_values squeeze strip sum
+    tail to_dict to_numpy transpose upper value_counts values
 """)
 # They change a container itself, and not the things in it.
-CONTAINER_METHODS = _names(
-    "add append clear extend insert pop remove reverse setdefault sort update"
-)
+CONTAINER_METHODS = _names("""
+    add append appendleft clear extend insert pop put remove reverse set_params setdefault sort
+    update
+""")
 # They change their first argument.
 IN_PLACE = _names("""
     at copyto delattr fill_diagonal heapify heappop heappush iadd insort next place put
@@ -57,7 +71,7 @@ def called_name(call: ast.Call) -> str:
 
 
 def is_fresh(name: str) -> bool:
-    return name in _FRESH or name.endswith(("_loss", "_score", "_error"))
+    return name in _FRESH or name.endswith(_FRESH_ENDINGS)
 
 
 def hidden_state(call: ast.Call) -> tuple[set[str], set[str]]:

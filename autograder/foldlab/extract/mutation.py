@@ -1,6 +1,6 @@
 """Finds the statements that may change an object in place, under any of its names."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from foldlab.extract.effects import Effects
 from foldlab.extract.flow import Flow, Reach, Source, result_of
@@ -10,11 +10,18 @@ from foldlab.extract.timeline import BUILT_IN, Timeline
 # False if it only holds it, so that changing the variable's own object leaves ours alone.
 _Aliases = dict[str, bool]
 
+MAX_EFFORT = 300_000
+
+
+class _TooMuchWork(Exception):
+    """From here on, any later step is taken to change the object. That costs only time."""
+
 
 class Mutations:
     def __init__(self, timeline: Timeline) -> None:
         self.timeline = timeline
-        self._found: dict[tuple[str, int], list[int]] = {}
+        self._found: dict[tuple[str, int], Sequence[int]] = {}
+        self._effort = 0
         effects = [step.effects for step in timeline.steps]
         self._patched = set[str]().union(*(item.patches for item in effects))
         self._defined: set[str] = set()  # names that only ever mean code that we can read
@@ -28,11 +35,19 @@ class Mutations:
             ):
                 self._defined.add(name)
 
-    def of(self, name: str, origin: int) -> list[int]:
+    def of(self, name: str, origin: int) -> Sequence[int]:
         """The steps that may change the object that step `origin` gave this name."""
         if (name, origin) not in self._found:
-            self._found[name, origin] = list(self._search(name, origin))
+            try:
+                self._found[name, origin] = list(self._search(name, origin))
+            except _TooMuchWork:
+                self._found[name, origin] = range(origin + 1, len(self.timeline.steps))
         return self._found[name, origin]
+
+    def _spend(self, effort: int) -> None:
+        self._effort += effort
+        if self._effort > MAX_EFFORT:
+            raise _TooMuchWork
 
     def _search(self, name: str, origin: int) -> Iterator[int]:
         steps = self.timeline.steps
@@ -53,6 +68,7 @@ class Mutations:
             own = steps[index].effects
             called = [steps[i].effects.later for i in self.timeline.calls[index]]
             phases = [own.now, *called]
+            self._spend(len(phases) + len(aliases) // 20)
             if index == origin or lasting or any(not p.reads.isdisjoint(aliases) for p in phases):
                 changed, arrived = self._follow([phase.flow for phase in phases], aliases)
             else:
@@ -82,6 +98,7 @@ class Mutations:
                 links.append(((variable, Reach.PART), result_of(callee)))
             if callee not in self._library and callee not in self._defined:
                 changed.append((variable, Reach.PART))
+        self._spend(len(links))
         aliases, arrived = dict(before), _Aliases()
         while news := [
             (variable, is_part)
@@ -89,6 +106,7 @@ class Mutations:
             for is_part in _through([source], aliases)
             if variable not in arrived or is_part > arrived[variable]
         ]:
+            self._spend(len(links))
             for variable, is_part in news:
                 arrived[variable] = is_part or arrived.get(variable, False)
                 aliases[variable] = is_part or aliases.get(variable, False)

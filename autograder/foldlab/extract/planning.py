@@ -6,7 +6,7 @@ from foldlab.extract import notes
 from foldlab.extract.effects import EVERYTHING
 from foldlab.extract.mutation import Mutations
 from foldlab.extract.program import KEEP, RESTORE, Program, Statement
-from foldlab.extract.reading import Notebook
+from foldlab.extract.reading import Notebook, Unreadable
 from foldlab.extract.slicing import Moment, Slice
 from foldlab.extract.starter import deleted_from, read_starter, without_leftovers
 from foldlab.extract.steps import Step, read_steps
@@ -20,13 +20,20 @@ MAX_ANSWER_CODE = 20_000  # characters that are kept for reports
 def plan(
     notebook: Notebook, lab: Lab, *, run_all: bool = False, only: Collection[str] | None = None
 ) -> Program:
-    """The statements to run before the answers, or `only` some of them, are checked."""
+    """The statements to run before the answers, or `only` some of them, are checked.
+
+    Raises Unreadable if they are too entangled to follow.
+    """
     return Planner(notebook, lab, run_all=run_all).program(only)
 
 
 def answered(notebook: Notebook, lab: Lab) -> set[str]:
     """The questions, of any kind, that have an answer of the student's own."""
-    return {*Planner(notebook, lab).answers, *written_answers(notebook, lab)}
+    try:
+        coded = Planner(notebook, lab).answers
+    except Unreadable:  # grading it will say why
+        coded = {}
+    return {*coded, *written_answers(notebook, lab)}
 
 
 class Planner:

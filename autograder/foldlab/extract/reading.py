@@ -18,7 +18,8 @@ MAX_BYTES = 100_000_000
 MAX_JSON_CONTAINERS = 2_000_000  # each costs the parser some 70 bytes of memory
 MAX_CELLS = 2_000
 MAX_CODE = 500_000  # characters
-MAX_CODE_LINES = 10_000
+MAX_CODE_LINES = 10_000  # a semicolon counts as a line
+MAX_LINES = 30_000  # with the Markdown
 MAX_PLOTS = 40
 MAX_PLOT = 1_500_000  # characters of base64
 MAX_PLOTS_TOGETHER = 8_000_000
@@ -64,8 +65,10 @@ def read_notebook(data: bytes) -> Notebook:
     code = [cell.source for cell in notebook.cells if cell.kind == "code"]
     if sum(map(len, code)) > MAX_CODE:
         raise Unreadable(f"the notebook has more than {MAX_CODE:,} characters of code")
-    if sum(source.count("\n") + 1 for source in code) > MAX_CODE_LINES:
+    if sum(source.count("\n") + source.count(";") + 1 for source in code) > MAX_CODE_LINES:
         raise Unreadable(f"the notebook has more than {MAX_CODE_LINES:,} lines of code")
+    if sum(cell.source.count("\n") for cell in notebook.cells) > MAX_LINES:
+        raise Unreadable(f"the notebook has more than {MAX_LINES:,} lines")
     notes = list(notebook.notes)
     if data.startswith(BOM_UTF8):
         notes.append("The file starts with a byte order mark, which was ignored.")
@@ -141,7 +144,11 @@ def _text(value: object) -> str:
 
 def _cell(raw: dict[str, Any]) -> Cell:
     is_code = raw.get("cell_type", "code") == "code"
-    return Cell("code" if is_code else "markdown", _text(raw.get("source", raw.get("input"))))
+    cell = Cell("code" if is_code else "markdown", _text(raw.get("source", raw.get("input"))))
+    match raw:
+        case {"metadata": {"foldlab": {"question": str(question)}}}:
+            return replace(cell, question=question)
+    return cell
 
 
 def _plots(cells: list[dict[str, Any]]) -> Iterator[SavedPlot]:

@@ -32,6 +32,7 @@ class Slice:
         self._graded, self._functions = graded, functions
         self._moment, self._cautious = moment, cautious
         self._mutations = mutations
+        self._followed: set[tuple[str, int]] = set()
         self.needed: set[int] = set()
         self.meanings: dict[str, list[int]] = {}  # the steps that give each name its graded value
         self.functions: set[str] = set()  # the names that no later value may replace
@@ -86,7 +87,7 @@ class Slice:
         writers = self._timeline.writers.get(name, []) if is_graded else self._writers(name)
         writers = [i for i in writers if name not in steps[i].effects.deletes]
         above = [i for i in writers if is_graded or i < position]
-        if (not above and name not in BUILT_IN) or not any(self._binds(i, name) for i in above):
+        if not any(self._binds(i, name) for i in above):
             below = [i for i in writers if i >= position and self._binds(i, name)]
             if name in BUILT_IN:
                 below = [i for i in below if steps[i].gives_function(name)]
@@ -113,7 +114,9 @@ class Slice:
     def _writers(self, name: str) -> list[int]:
         writers = self._timeline.writers
         unknown = writers.get(EVERYTHING, []) if name.isidentifier() else []
-        return sorted({*writers.get(name, []), *unknown})
+        found = sorted({*writers.get(name, []), *unknown})
+        self._timeline.spend(len(found) // 4)
+        return found
 
     def _reaching(self, name: str, position: int) -> list[int]:
         """The steps that may have bound a name when the notebook has run up to a position."""
@@ -135,7 +138,9 @@ class Slice:
         found = list(writers)
         for index in writers:
             if name.isidentifier() and index in self._timeline.writers.get(name, ()):
-                found += self._mutations.of(name, index)
+                changes = self._mutations.of(name, index)
+                self._timeline.spend(len(changes) // 20)
+                found += changes
         return found
 
     def _need(self, indices: Iterable[int]) -> None:
@@ -149,6 +154,9 @@ class Slice:
             called = (self._steps[i].effects.later for i in self._timeline.calls[index])
             phases = [self._steps[index].effects.now, *called]
             if any(phase.calls & library.DYNAMIC for phase in phases):
+                self._timeline.spend(index)
                 pending += range(index)
             for name in set[str]().union(*(phase.reads for phase in phases)):
-                pending += self._with_changes(name, self._reaching(name, index))
+                new = [i for i in self._reaching(name, index) if (name, i) not in self._followed]
+                self._followed.update((name, i) for i in new)
+                pending += self._with_changes(name, new)

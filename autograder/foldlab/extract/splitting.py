@@ -4,7 +4,7 @@ import ast
 import re
 import textwrap
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 MAX_REPAIRS = 200  # magics and syntax errors in one cell; each costs a new parse
@@ -61,7 +61,7 @@ def split_cell(source: str) -> Split:
             end = fault
         else:
             end = _next_statement(lines, fault)
-            pieces.append(Piece("\n".join(lines[start:end]).rstrip(), start + 1, None))
+            pieces += _faulty(lines, start, end, ignored)
             start, end = end, len(lines)
     return Split(tuple(piece for piece in pieces if piece.source), tuple(sorted(ignored)))
 
@@ -75,6 +75,18 @@ def _parse(lines: list[str], start: int, end: int) -> ast.Module | SyntaxError:
         return error
     except (ValueError, RecursionError, MemoryError):  # a null byte, or nesting past the parser
         return SyntaxError("", ("", end, 0, ""))
+
+
+def _faulty(
+    lines: list[str], start: int, end: int, ignored: list[tuple[int, str]]
+) -> Iterable[Piece]:
+    """A statement that does not parse. A function that is only indented by mistake is kept."""
+    source = "\n".join(lines[start:end]).rstrip()
+    if start and re.match(r"\s+def ", source):
+        block = _parse([*lines[: start - 1], "if 1:", *lines[start:end]], start - 1, end)
+        if isinstance(block, ast.Module) and isinstance(block.body[0], ast.If):
+            return _pieces(block.body[0].body, lines, ignored)
+    return [Piece(source, start + 1, None)]
 
 
 def _remove_magic(lines: list[str], index: int, ignored: list[tuple[int, str]]) -> bool:

@@ -82,7 +82,13 @@ def _is_replaced(step: Step, written: set[str], graded: Collection[str]) -> bool
 
 def deleted_from(steps: list[Step], starter: Starter, graded: Collection[str]) -> list[Step]:
     """The lab's imports, helpers and data that the notebook uses but no longer has."""
-    bound = {name for step in steps for name in step.effects.now.writes} | {*graded}
+    bound = {*graded} | {
+        name
+        for step in steps
+        for name in step.effects.now.writes
+        if step.gives_function(name)
+        or not (name in starter.first and starter.first[name].gives_function(name))
+    }
     missing: dict[int, Step] = {}
     pending = _reads(steps) - bound
     while pending:

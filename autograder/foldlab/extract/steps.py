@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from foldlab.extract.effects import Effects, effects_of
+from foldlab.extract.analysis import effects_of
+from foldlab.extract.effects import Effects
 from foldlab.extract.program import Statement
 from foldlab.extract.splitting import Piece, split_cell
 from foldlab.lab import Cell

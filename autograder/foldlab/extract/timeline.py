@@ -4,9 +4,11 @@ import builtins
 from collections import defaultdict
 
 from foldlab.extract.effects import EVERYTHING
+from foldlab.extract.reading import Unreadable
 from foldlab.extract.steps import Step
 
 BUILT_IN = frozenset(vars(builtins))
+MAX_EFFORT = 1_000_000  # counted and not timed, so that a busy machine gives the same verdict
 
 
 class Timeline:
@@ -18,6 +20,7 @@ class Timeline:
         self.carries: list[set[int]] = []  # those whose functions its values may hold
         self.writers: dict[str, list[int]] = defaultdict(list)
         self.waited: dict[Step, str] = {}
+        self._effort = 0
         self._held: dict[str, set[int]] = defaultdict(set)
         self._to_come = {
             name for step in steps for name in step.effects.now.writes if name.isidentifier()
@@ -31,8 +34,15 @@ class Timeline:
         self._to_come.clear()
         self._release(waiting)
 
+    def spend(self, effort: int) -> None:
+        """Count the work of following names: it can grow much faster than a notebook does."""
+        self._effort += effort
+        if self._effort > MAX_EFFORT:
+            raise Unreadable("too many of the notebook's statements depend on one another")
+
     def _release(self, waiting: list[Step]) -> list[Step]:
         while True:
+            self.spend(len(waiting))
             left = [
                 step
                 for step in waiting
@@ -67,6 +77,7 @@ class Timeline:
         called = self._called(carried - {index} if only_defines else carried, effects.now.calls)
         reads = effects.now.reads.union(*(self.steps[i].effects.later.reads for i in called))
         writes = effects.now.writes.union(*(self.steps[i].effects.later.writes for i in called))
+        self.spend(len(reads) + len(called) + len(carried) * (1 + len(writes)))
         missing = (reads & self._to_come) - writes
         # After a star import, a name that seems to be missing may well be there.
         if missing and step.can_wait and (effects.defines or EVERYTHING not in self.writers):
@@ -79,6 +90,7 @@ class Timeline:
             self._held[name] = set()
         flows = [effects.now.flow, *(self.steps[i].effects.later.flow for i in called)]
         for name in writes.union(name for flow in flows for name, _ in flow.changed):
+            self.spend(1 + len(called) // 20)
             if "@" not in name and (name in writes or not self._is_module(name)):
                 self._held[name] |= self.carries[index]
         for name in writes:
@@ -99,5 +111,6 @@ class Timeline:
         while new:
             called |= new
             names = set[str]().union(*(self.steps[i].effects.later.reads for i in new))
+            self.spend(len(names))
             new = self._code_in(names) - called
         return called

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from difflib import SequenceMatcher
 from functools import lru_cache
+from itertools import takewhile
 
 from foldlab.extract.reading import Notebook
 from foldlab.lab import Cell, Lab
@@ -34,6 +34,16 @@ def written_answers(notebook: Notebook, lab: Lab) -> dict[str, str]:
     return {name: _cut("\n\n".join(answers)) for name, answers in found.items()}
 
 
+def lost_prompts(notebook: Notebook, lab: Lab) -> list[str]:
+    """A note for each written question that the notebook has no trace of."""
+    found = {name for name, _ in _sections(notebook, _lab_text(lab.starter))}
+    return [
+        f"The prompt of `{question.name}` is not in the notebook, so no answer to it was found."
+        for question in lab.questions
+        if question.kind == "written" and question.name not in found
+    ]
+
+
 def placed_plots(notebook: Notebook) -> tuple[SavedPlot, ...]:
     """The saved plots, each with the next written question below it."""
     labels = [
@@ -51,7 +61,7 @@ def placed_plots(notebook: Notebook) -> tuple[SavedPlot, ...]:
 def _sections(notebook: Notebook, text: _LabText) -> Iterator[tuple[str, list[str]]]:
     """The student's lines from each label up to where the lab's own text goes on."""
     name, lines = "", list[str]()
-    for cell in notebook.cells:
+    for cell in _with_labels(notebook.cells, text):
         source = cell.source[: 5 * MAX_ANSWER]
         if cell.kind == "code" and not _label(source):
             if source.strip() in text.code or re.match(r"(check|submit)\(", source):
@@ -72,6 +82,20 @@ def _sections(notebook: Notebook, text: _LabText) -> Iterator[tuple[str, list[st
     yield name, lines
 
 
+def _with_labels(cells: tuple[Cell, ...], text: _LabText) -> Iterator[Cell]:
+    """Put back a deleted label, where its prompt's first words or its cell's metadata remain."""
+    lost = text.prompts.keys() - {
+        _label(line) for cell in cells for line in cell.source.split("\n")
+    }
+    for cell in cells:
+        for name in sorted(lost):
+            opening = text.prompts[name][:1]
+            if cell.question == name or cell.source.lstrip().startswith(opening):
+                lost.remove(name)
+                yield Cell("markdown", f"Written answer {name}")
+        yield cell
+
+
 def _without_prompt(line: str, prompt: tuple[str, ...]) -> str:
     line = _PLACEHOLDER.sub("", line)
     wording = _wording(line)
@@ -81,13 +105,17 @@ def _without_prompt(line: str, prompt: tuple[str, ...]) -> str:
         if line.strip().startswith(given):
             return line.strip().removeprefix(given).strip()
         # A prompt with a stray keystroke in it is still the prompt.
-        given = _wording(given)
-        if abs(len(wording) - len(given)) <= 1 and (
-            SequenceMatcher(None, wording, given, autojunk=False).ratio() > 0.97
-        ):
+        if _differ_by_a_letter(wording, _wording(given)):
             return ""
     # An editor may have wrapped the prompt's lines afresh.
     return "" if len(wording) > 40 and wording in _wording(" ".join(prompt)) else line
+
+
+def _differ_by_a_letter(one: str, other: str) -> bool:
+    if one == other or len(one) < 15 or abs(len(one) - len(other)) > 1:
+        return one == other
+    at = sum(1 for _ in takewhile(bool, map(str.__eq__, one, other)))
+    return one[at + 1 :] == other[at:] or one[at:] == other[at + 1 :]
 
 
 def _prose(code: str) -> str:

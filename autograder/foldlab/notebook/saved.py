@@ -57,10 +57,12 @@ def unsaved(notebook: Notebook, lab: Lab, kernel: Kernel) -> list[str]:
     shapes = {step.shape for step in steps}
     used = {name for step in steps for name in step.effects.later.reads}
     computed = {name for step in steps if not step.is_safe for name in step.effects.now.writes}
+    # Code inside an `if` or a `try` is no statement of its own, so it cannot be compared.
+    nested = {name for step in steps for name in step.effects.defines - step.effects.binds}
     differing = [name for name in running if name not in in_file]
     for name in [*running, *sorted(used & kernel.namespace.keys())]:
         code = kernel.code_of(name)
-        is_function = code.startswith(("def ", "@"))
+        is_function = code.startswith(("def ", "@")) and name not in nested
         is_literal = name in running and name not in computed and not code.endswith(UNKNOWN_CODE)
         if (is_function or is_literal) and _shapes(code) - shapes:
             differing.append(name)

@@ -8,10 +8,10 @@ import contextlib
 import linecache
 import re
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from types import CodeType, SimpleNamespace
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self, cast
 
 import numpy as np
 
@@ -68,7 +68,7 @@ class Interpreter:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             try:
-                return compile(source, filename, "exec", _FLAGS, dont_inherit=True)
+                return cast(CodeType, compile(source, filename, "exec", _FLAGS, dont_inherit=True))
             except SyntaxError as error:
                 function = re.match(r"(?:@.*\n)*def\s+(\w+)", statement.source)
                 if function is None:
@@ -127,7 +127,29 @@ class _Shell:
         return _nothing
 
 
+class _ProgressBar:
+    """Stands in for `tqdm`, which students often have and the grader need not."""
+
+    def __init__(self, iterable: Iterable[object] = (), *args: object, **kwargs: object) -> None:
+        self._iterable = iterable
+
+    def __iter__(self) -> Iterator[object]:
+        return iter(self._iterable)
+
+    def __enter__(self) -> Self:
+        return self
+
+    __exit__ = _nothing
+
+    def __getattr__(self, name: str) -> Callable[..., None]:
+        return _nothing
+
+
 def _import(name: str, *args: Any, **kwargs: Any) -> object:
     if name == "foldlab":
         return SimpleNamespace(check=_nothing, submit=_nothing)
+    if name.partition(".")[0] == "tqdm":
+        module = SimpleNamespace(tqdm=_ProgressBar, trange=lambda *a, **_: _ProgressBar(range(*a)))
+        module.auto = module.notebook = module
+        return module
     return builtins.__import__(name, *args, **kwargs)
