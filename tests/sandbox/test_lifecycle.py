@@ -95,6 +95,6 @@ def test_libraries_inside_a_private_folder_inside_a_root_stay_readable(tmp_path)
         (tmp_path / name).mkdir(parents=True)
     (tmp_path / "shortcut").symlink_to(tmp_path / "checkout")
     venv = tmp_path / "checkout/.venv"
-    readable = Readable((tmp_path, venv), (tmp_path / "checkout", venv / "ours"))
+    readable = Readable((tmp_path, venv), frozenset({tmp_path / "checkout", venv / "ours"}))
     assert set(readable.pieces()) == {tmp_path / "other", venv / "numpy"}
     assert readable.allows(venv / "numpy" / "x.py") and not readable.allows(venv / "ours" / "x.py")

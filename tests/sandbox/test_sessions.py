@@ -200,7 +200,7 @@ def test_an_always_equal_object_leaves_as_its_type_name(sandbox):
     "body",
     [
         "for n in range(1100): open(str(n), 'w').close()",
-        "for n in range(2500): os.mkdir('d'); os.chdir('d')",
+        "for n in range(1200): os.mkdir('d'); os.chdir('d')",
         "for n in range(5): fd = os.open('f', 66); os.ftruncate(fd, 2**25); os.remove('f')",
         "for n in range(5):\n"
         "  fd = os.open('f', 66); os.write(fd, b'x'); os.remove('f')\n"

@@ -20,7 +20,7 @@ class Readable:
     """Everything under `roots`, less what is under `private`. The longer path decides."""
 
     roots: tuple[Path, ...]
-    private: tuple[Path, ...]
+    private: frozenset[Path]
 
     def allows(self, path: Path) -> bool:
         for folder in (path, *path.parents):
@@ -32,17 +32,21 @@ class Readable:
 
     def pieces(self) -> Iterator[Path]:
         """Files and folders that hold nothing private, and together all that is readable."""
-        for root in self.roots:
-            yield from self._split(root)
+        mixed = {folder for private in self.private for folder in private.parents}
+        waiting = list(self.roots)
+        while waiting:
+            path = waiting.pop()
+            if path in self.private or path.is_symlink():  # a link is as readable as its target
+                continue
+            if path in mixed:
+                waiting += path.iterdir()
+            else:
+                yield path
 
-    def _split(self, path: Path) -> Iterator[Path]:
-        if path in self.private or path.is_symlink():  # a link is as readable as its target
-            return
-        if any(path in private.parents for private in self.private):
-            for entry in path.iterdir():
-                yield from self._split(entry)
-        else:
-            yield path
+    def boundaries(self) -> list[tuple[Path, bool]]:
+        """Where readability changes, and to what. A folder comes before what lies in it."""
+        paths = sorted({*self.roots, *self.private})
+        return [(p, self.allows(p)) for p in paths if self.allows(p) != self.allows(p.parent)]
 
 
 def find_readable(private: Iterable[Path]) -> Readable:
@@ -56,7 +60,8 @@ def find_readable(private: Iterable[Path]) -> Readable:
     # Another Python under the same root may have a copy of ours, too.
     installs = [*roots, *(found for root in roots for found in root.glob("python*/*-packages"))]
     copies = [folder / name for folder in installs for name in OUR_PACKAGES]
-    return Readable(roots, _existing([*private, *copies, *our_folders()]))
+    named = (path.resolve() for path in private)  # an output folder may not exist yet
+    return Readable(roots, frozenset([*named, *_existing([*copies, *our_folders()])]))
 
 
 def our_folders() -> Iterator[Path]:

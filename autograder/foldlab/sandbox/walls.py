@@ -30,6 +30,7 @@ class Walls:
             self._pieces = [(str(piece), piece.is_dir()) for piece in readable.pieces()]
             self._restrict_files = self._landlock
         else:
+            self._boundaries = readable.boundaries()
             self._restrict_files = self._own_root if _can_mount() else self._permissions
         # Another uid alone could still write to /tmp, so there no file is written at all.
         self._filter = syscalls.compile_filter(writes=self._restrict_files != self._permissions)
@@ -70,12 +71,10 @@ class Walls:
         data = {path: path.read_bytes() for path in scratch.glob("data/*")}
         root = str(scratch)
         linux.mount("tmpfs", root, "tmpfs", options="mode=755")
-        # Shorter paths first, so that what lies inside them decides.
-        for path in sorted({*self._readable.roots, *self._readable.private}):
-            inside = self._readable.allows(path.parent)
-            if self._readable.allows(path) and not inside:
+        for path, is_readable in self._boundaries:
+            if is_readable:
                 _show(str(path), root + str(path))
-            elif not self._readable.allows(path) and inside:
+            elif path.exists():
                 _cover(root + str(path))
         _show(os.devnull, root + os.devnull)
         _show(f"/proc/{os.getpid()}", f"{root}/proc/self")
@@ -96,7 +95,7 @@ class Walls:
         for path in (scratch, *scratch.rglob("*")):
             os.chown(path, uid, uid)
         _become_another_user()
-        exposed = [path for path in self._readable.private if path != scratch.parent]
+        exposed = sorted(self._readable.private - {scratch.parent})
         if exposed := [path for path in exposed if _is_open(path)]:
             raise UsageError(
                 "without Landlock or a mount namespace, student code can read whatever any user "

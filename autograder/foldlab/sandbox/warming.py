@@ -6,10 +6,7 @@ import gc
 import importlib
 import io
 import pkgutil
-import sys
-import threading
 import warnings
-from types import ModuleType
 
 import numpy as np
 
@@ -36,26 +33,11 @@ def warm_up() -> None:
         if not module.name.startswith("secret"):
             importlib.import_module(f"simulator.{module.name}")
     simulator.__path__ = []
-    _use_plain_progress_bars()
     sequential.install()
     entropy.install()
     _make_first_calls()
     gc.freeze()
     gc.enable()
-
-
-def _use_plain_progress_bars() -> None:
-    """tqdm's notebook bars fail without ipywidgets, which a grader need not have."""
-    try:
-        import tqdm
-    except ImportError:
-        return
-    tqdm.tqdm.monitor_interval = 0  # or it starts a thread
-    tqdm.std.TqdmDefaultWriteLock.mp_lock = threading.RLock()  # there are no other processes
-    bars = {"tqdm_notebook": tqdm.tqdm, "tnrange": tqdm.trange}
-    notebook = sys.modules["tqdm.notebook"] = ModuleType("tqdm.notebook")
-    vars(notebook).update(bars, tqdm=tqdm.tqdm, trange=tqdm.trange)
-    vars(tqdm).update(bars, notebook=notebook)
 
 
 def _make_first_calls() -> None:
