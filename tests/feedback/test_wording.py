@@ -1,6 +1,7 @@
 """What feedback says. Each test holds for the HTML and for the plain text."""
 
 import re
+from dataclasses import replace
 from html import unescape
 
 import pytest
@@ -36,10 +37,11 @@ def test_one_mistake_is_spelt_out_once(read):
     assert "Sum for mean" in said and "Another matter." in said
 
 
-def test_a_repeated_mistake_still_shows_a_new_kind_of_picture():
-    truth = checked(Status.FAILED, mistake=DROPPED, figures=(PLOT,))
+@pytest.mark.parametrize("mistake", [DROPPED, SUMMED])
+def test_a_later_failure_still_shows_the_estimates_against_the_truth(mistake):
+    truth = checked(Status.FAILED, mistake=mistake, figures=(PLOT,))
     result = answered(DROPS_ROWS.checks[0], truth)
-    assert question_html(result).count("<img") == 2
+    assert question_html(result).count("<img") == 2 and "<details" not in question_html(result)
     assert "true risk 0.550" in question_text(result)
 
 
@@ -72,6 +74,11 @@ def test_an_answer_checked_only_for_its_form_gets_no_tick(read):
     said = read(answered(checked(points=0)), 1)
     assert "recorded" in said and "does not say whether" in said
     assert "✓" not in said
+
+
+def test_partial_credit_is_not_called_a_failure(read):
+    said = read(answered(replace(checked(Status.FAILED), earned=1.5)))
+    assert "partly right" in said and "1.5 of 2" in said and "failed" not in said
 
 
 def test_withheld_points_do_not_read_as_zero(read):

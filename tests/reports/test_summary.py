@@ -2,8 +2,9 @@ from dataclasses import replace
 
 from foldlab.reports import summary, write_class_pages
 from foldlab.reports.marking import answers_to
+from foldlab.results import Status
 from foldlab.store import StoredPlot
-from support.made_up import BLANK, DROPS_ROWS, LAB, SUMS, graded
+from support.made_up import BLANK, DROPS_ROWS, LAB, SUMMED, SUMS, answered, checked, graded
 
 
 def test_the_distribution_leaves_out_what_could_not_be_read_and_keeps_full_marks():
@@ -25,6 +26,15 @@ def test_mistakes_are_counted_by_first_cause_and_the_commonest_comes_first():
     answers = [DROPS_ROWS, SUMS, SUMS, cascade, cascade, BLANK, None]
     found = summary.common_mistakes([graded(n, answer) for n, answer in enumerate(answers)])
     assert [(m.title, m.students) for m in found] == [("Sum for mean", 2), ("Rows dropped", 1)]
+
+
+def test_each_wrong_option_of_a_choice_is_counted_apart():
+    def chose(letter):
+        check = checked(Status.FAILED, mistake=SUMMED, message=f"It is ({letter}).")
+        return replace(answered(check), kind="choice")
+
+    found = summary.common_mistakes([graded(n, chose(letter)) for n, letter in enumerate("acc")])
+    assert [(m.title, m.students) for m in found] == [("It is (c)", 2), ("It is (a)", 1)]
 
 
 def test_a_question_with_no_plot_of_its_own_shows_those_of_the_question_before():

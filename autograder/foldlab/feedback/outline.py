@@ -113,6 +113,9 @@ class _Told:
         self._problems.add(problem)
         diagnosis, hint = (check.mistake.title, check.mistake.hint) if check.mistake else ("", "")
         figures = self._new(check.figures)
+        if later and any(figure.kind == "estimates" for figure in figures):
+            # What the mistake does to the estimate is the lesson, so it is never folded away.
+            return Finding(badge, check.title, points, diagnosis, message, figures)
         return Finding(badge, check.title, points, diagnosis, message, figures, hint, later)
 
     def _new(self, figures: tuple[Figure, ...]) -> tuple[Figure, ...]:

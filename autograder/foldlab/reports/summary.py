@@ -96,7 +96,8 @@ def common_mistakes(grades: Sequence[Grade]) -> list[CommonMistake]:
                 continue
             check = answer.first_problem
             if check and check.status not in (Status.NOT_ATTEMPTED, Status.GRADER_ERROR):
-                found[answer.name, _title(check)].append(Example(grade.record, answer, check))
+                title = _title(answer, check)
+                found[answer.name, title].append(Example(grade.record, answer, check))
     mistakes = [
         CommonMistake(title, len(examples), min(examples, key=lambda e: len(e.answer.answer)))
         for (_, title), examples in found.items()
@@ -114,5 +115,7 @@ def point_cells(grade: Grade) -> Markup:
     return Markup("".join(cells))
 
 
-def _title(check: CheckResult) -> str:
+def _title(answer: QuestionResult, check: CheckResult) -> str:
+    if answer.kind == "choice" and check.points and check.status == Status.FAILED:
+        return check.message.rstrip(".")  # it names the option, and each is its own misconception
     return check.mistake.title if check.mistake else UNNAMED.get(check.status, check.title)
