@@ -13,7 +13,7 @@ import dask.config
 import pytest
 from distributed import Client
 
-from foldlab.batch import remote
+from foldlab.batch import cluster, remote
 from foldlab.errors import UsageError
 from support.classroom import RIGHT, SORTED_ONLY, TRAPPED, notebook, wait_for
 
@@ -61,6 +61,13 @@ def test_a_worker_with_other_versions_is_refused(room, address, monkeypatch):
     with pytest.raises(UsageError, match=r"worker tcp.* has numpy .*, but this machine has 0\.1"):
         room.grade(scheduler=address)
     assert not room.stored()
+
+
+def test_a_worker_that_joins_after_the_comparison_is_refused_too(room, address, monkeypatch):
+    monkeypatch.setattr(remote, "version", lambda name: "0.1")
+    monkeypatch.setattr(cluster, "_refuse_other_versions", lambda client: None)
+    with pytest.raises(UsageError, match=r"^worker tcp.* has numpy"):
+        room.grade(scheduler=address)
 
 
 def test_an_unreachable_scheduler_is_one_line(room):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from foldlab.errors import UsageError
-from foldlab.intake import latest_submissions, open_download, read_uploads
+from foldlab.intake import latest_submissions, open_download, read_uploads, uploads
 from foldlab.intake.choice import choose_notebook
 from foldlab.lab import Cell, Lab, Question
 from support.downloads import write_folder, write_zip, zipped
@@ -122,6 +122,18 @@ def test_stops_opening_at_a_submissions_limit(choose):
     inner = zipped({f"{number}.ipynb": HALF for number in range(30)})
     choice = choose({"a.zip": zipped({f"{number}.zip": inner for number in range(30)})})
     assert "is past a submission's limit" in choice.notes[1]
+
+
+def test_limits_hold_for_all_of_a_submissions_zips_together(choose, monkeypatch):
+    monkeypatch.setattr(uploads, "MAX_ZIPPED_FILES", 5)
+    libraries = {f".venv/{number}.py": "" for number in range(9)}
+    crowd = zipped(dict.fromkeys("abc", ""))
+    choice = choose(
+        {"a.zip": zipped({"a.ipynb": FULL, **libraries}), "b.zip": crowd, "c.zip": crowd}
+    )
+    assert choice.notes == (
+        "Not graded: ann/c.zip is past a submission's limit of 5 zipped files.",
+    )
 
 
 def test_follows_no_link_and_opens_no_pipe(tmp_path):

@@ -1,5 +1,6 @@
 """The same jobs on a Dask cluster: the client's side."""
 
+import logging
 import pickle
 import time
 import uuid
@@ -21,6 +22,7 @@ from foldlab.store import Record
 SECONDS_WITHOUT_WORKERS = 60
 _JOBS_PER_WORKER = 3  # enough to keep it busy, and few enough to keep the class out of memory
 _SECONDS_BETWEEN_LOOKS = 2
+_SECONDS_TO_FETCH = 30
 
 
 def examine_on_cluster(
@@ -41,6 +43,7 @@ def examine_on_cluster(
 
 
 def _connect(address: str) -> Any:
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we report in one line
     try:
         # Versions are compared below, in one line; Dask would print a table.
         with warnings.catch_warnings():
@@ -63,10 +66,16 @@ def _worker_count(client: Any, address: str) -> int:
 def _refuse_other_versions(client: Any) -> None:
     ours = remote.versions()
     for worker, theirs in client.run(remote.versions, on_error="return").items():
+        if isinstance(theirs, OSError):
+            continue  # it has just died
         if isinstance(theirs, Exception):
-            cause = f"{type(theirs).__name__}: {theirs}"
-            raise UsageError(f"worker {worker} cannot run foldlab ({cause}); install it there")
+            raise _cannot_run(f"worker {worker}", theirs)
         remote.refuse_mismatch(worker, theirs, ours)
+
+
+def _cannot_run(who: str, error: Exception) -> UsageError:
+    cause = f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"
+    return UsageError(f"{who} cannot run foldlab ({cause}); is the same version installed there?")
 
 
 def _outcomes(
@@ -88,11 +97,19 @@ def _outcomes(
         with suppress(TimeoutError):
             distributed.wait(list(running), _SECONDS_BETWEEN_LOOKS, "FIRST_COMPLETED")
         for future in [each for each in running if each.done()]:
-            try:
-                outcome = future.result(timeout=_SECONDS_BETWEEN_LOOKS * 15)
-            except TimeoutError:
-                continue  # its worker died with the result, and the scheduler runs it again
-            except KilledWorker:
-                outcome = failed(running[future], "every worker that took it died")
-            del running[future]
-            yield outcome
+            if outcome := _fetch(future, running[future], address):
+                del running[future]
+                yield outcome
+
+
+def _fetch(future: Any, record: Record, address: str) -> Outcome | None:
+    try:
+        error = future.exception(timeout=_SECONDS_TO_FETCH)
+        if error is None:
+            outcome: Outcome = future.result(timeout=_SECONDS_TO_FETCH)
+            return outcome
+    except TimeoutError:
+        return None  # its worker died with the result, and the scheduler runs it again
+    if isinstance(error, KilledWorker):
+        return failed(record, "every worker that took it died")
+    raise error if isinstance(error, UsageError) else _cannot_run(f"a machine of {address}", error)

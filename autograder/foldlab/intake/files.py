@@ -110,7 +110,9 @@ def list_zip(stream: IO[bytes], max_index_bytes: int) -> list[File]:
         archive = zipfile.ZipFile(bounded)
     except _DAMAGE as error:
         raise Refused(f"is a damaged zip ({_cause(error)})") from error
-    return [file for info in archive.infolist() if (file := _member(archive, info))]
+    files = (file for info in archive.infolist() if (file := _member(archive, info)))
+    # A folder's litter stands for that folder, however many files it is.
+    return list(dict.fromkeys(file if file.name else File(file.parts) for file in files))
 
 
 class _BoundedReads:

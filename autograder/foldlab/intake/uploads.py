@@ -10,6 +10,7 @@ from foldlab.intake.submissions import Submission
 
 MAX_ZIP_DEPTH = 3
 MAX_ZIP_INDEX_BYTES = 5 * MEGABYTE  # about 30,000 files
+MAX_ZIPPED_FILES = 20_000  # in all of its zips, apart from hidden ones and installed libraries
 MAX_OPENED_BYTES = 200 * MEGABYTE
 MAX_OPENED_FILES = 100
 
@@ -31,6 +32,7 @@ class Upload:
 class _Allowance:
     def __init__(self) -> None:
         self._bytes, self._files = MAX_OPENED_BYTES, MAX_OPENED_FILES
+        self._listed = MAX_ZIPPED_FILES
 
     def read(self, file: File) -> bytes:
         if self._files == 0 or self._bytes < file.size <= MAX_FILE_BYTES:
@@ -38,10 +40,17 @@ class _Allowance:
             raise Refused(
                 f"is past a submission's limit of {limit}{MAX_OPENED_BYTES // MEGABYTE} MB"
             )
-        data = file.read()
-        self._files -= 1
-        self._bytes -= len(data)
-        return data
+        if file.size <= MAX_FILE_BYTES:  # charged first, as a damaged file costs as much to read
+            self._files -= 1
+            self._bytes -= file.size
+        return file.read()
+
+    def list_zip(self, data: bytes) -> list[File]:
+        files = list_zip(io.BytesIO(data), MAX_ZIP_INDEX_BYTES) if self._listed >= 0 else []
+        self._listed -= len(files)
+        if self._listed < 0:
+            raise Refused(f"is past a submission's limit of {MAX_ZIPPED_FILES:,} zipped files")
+        return files
 
 
 def read_uploads(submission: Submission) -> tuple[Upload, ...]:
@@ -68,7 +77,7 @@ def _unzipped(upload: Upload, allowance: _Allowance, depth: int) -> Iterator[Upl
     try:
         if depth > MAX_ZIP_DEPTH:
             raise Refused(f"lies deeper than the limit of {MAX_ZIP_DEPTH} zips within each other")
-        files = list_zip(io.BytesIO(upload.data), MAX_ZIP_INDEX_BYTES)
+        files = allowance.list_zip(upload.data)
     except Refused as error:
         yield Upload(upload.label, problem=str(error))
         return
