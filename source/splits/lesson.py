@@ -149,9 +149,8 @@ compare(visit_results)
 # only at **further visits of the patients already in its records**, and nothing changes over time.
 # Which estimate suits it?
 #
-# - **a.** Grouped CV: rows that depend on each other must never be split.
-# - **b.** Shuffled CV: in deployment, too, the model will have trained on the patient's other
-#   visits.
+# - **a.** Grouped CV: rows that depend on each other must never be split, whatever the use.
+# - **b.** Shuffled CV: in use, too, the model has trained on the patient's other visits.
 # - **c.** The training error: the model has already seen these patients.
 # - **d.** Either kind of CV: they estimate the same risk, and differ only in noise.
 
@@ -233,9 +232,9 @@ compare(drift_results)
 # shuffling, so that each fold is one stretch of time. Does that rehearse predicting the future?
 #
 # - **a.** Yes: no two folds overlap in time.
-# - **b.** Yes, and better than forward CV, since every model gets four fifths of the rows.
+# - **b.** Yes, and better than forward CV does, since every model gets four fifths of the rows.
 # - **c.** No: some rows are both trained on and scored by the same model.
-# - **d.** No: four of the five models train on rows from after the stretch that they predict.
+# - **d.** No: most of the models train on rows later than those that they score.
 
 # %% question="choice_time"
 # BEGIN STARTER
@@ -393,11 +392,11 @@ age_results["weighted CV"] = [
 compare(age_results)
 
 # %% [markdown] needs="weighted_cv_error choice_weights"
-# **Question `choice_weights`.** Weighted CV is centred on the true risk, but its dots are more
+# **Question `choice_weights`.** Weighted CV lands near the true risk, but its dots are more
 # scattered than those of shuffled CV. Why?
 #
 # - **a.** The weights let the validation rows leak into training.
-# - **b.** Its models are fitted to fewer rows.
+# - **b.** Its models are fitted to fewer rows, so their predictions vary more between datasets.
 # - **c.** Most of the weight rests on the few old people, so it acts like a smaller sample.
 # - **d.** The weights do not add up to 1.
 

@@ -122,7 +122,7 @@ class ThreeColumns(LinearOdds):
 
 
 candidates = [ThreeColumns(3 * number) for number in range(64)]
-tosses = [noise.simulate_labels(60, 3 * 64, seed) for seed in range(40)]
+tosses = [noise.simulate_labels(60, 3 * 64, seed) for seed in range(24)]
 X_new, _ = noise.simulate_labels(2000, 3 * 64, seed=1000)
 
 
@@ -155,7 +155,7 @@ plt.show()
 # possible risk. Why?
 #
 # - **a.** Each candidate was trained on its own validation rows.
-# - **b.** Among so many candidates, some have found a real pattern.
+# - **b.** Among so many candidates, a few have found a real pattern that the others all missed.
 # - **c.** Each score is a fair but noisy estimate, and taking the lowest picks out lucky noise.
 # - **d.** The folds' models train on fewer rows than the final one.
 
@@ -172,6 +172,9 @@ check("choice_best_of_many")
 
 # %% [markdown] needs="nested_cv_error"
 # ## Nested cross-validation
+#
+# Notice that the true risk even *rose* as the score fell: the winner is the candidate that bets
+# most boldly on a pattern that is not there.
 #
 # The search is part of the training, so it belongs inside the folds. **Nested CV** scores the whole
 # recipe "choose by CV, then fit the winner" (Varma and Simon 2006; Cawley and Talbot 2010).
@@ -227,7 +230,7 @@ compare(
 # winners. Which model do you deploy?
 #
 # - **a.** The winner of one more search, on all the rows. Nested CV has scored that recipe.
-# - **b.** The winner with the lowest outer score, and that score is its estimated risk.
+# - **b.** The fold's winner with the lowest outer score. That score is then its estimated risk.
 # - **c.** None: when the winners differ, the nested estimate is invalid.
 # - **d.** The winner with the lowest inner score, and that score is its estimated risk.
 
@@ -289,7 +292,7 @@ def stop_on_the_scored_fold(X, y):
     return np.mean(losses), true_risk(fitted)
 
 
-samples = [simulate(120, seed) for seed in range(20)]
+samples = [simulate(120, seed) for seed in range(100, 118)]
 tempting, tempting_risks = np.transpose([stop_on_the_scored_fold(X, y) for X, y in samples])
 compare({"true risk": tempting_risks, "stopped on\nthe scored fold": tempting})
 
@@ -328,9 +331,8 @@ check("early_stopping_cv_error")
 # Your models fit 86 rows and stop on 22, so we hold your estimate against the true risk of those.
 
 # %% needs="early_stopping_cv_error"
-stopped = [
-    StoppedTrees().fit(X[:86], y[:86], X_stop=X[86:108], y_stop=y[86:108]) for X, y in samples
-]
+fresh = [simulate(108, seed) for seed in range(30)]
+stopped = [StoppedTrees().fit(X[:86], y[:86], X_stop=X[86:], y_stop=y[86:]) for X, y in fresh]
 compare(
     {
         "true risk": [true_risk(fitted) for fitted in stopped],
@@ -409,7 +411,7 @@ plt.show()
 # %% [markdown] needs="covariance_optimism choice_optimism"
 # **Question `choice_optimism`.** What does the plot say about the columns of pure noise?
 #
-# - **a.** They add no optimism, since they have no covariance with fresh labels.
+# - **a.** They add no optimism, since a column of pure noise has no covariance with fresh labels.
 # - **b.** Each adds about the same optimism, since it lets predictions follow their own labels.
 # - **c.** They lower the optimism, since they make the model worse.
 # - **d.** They add optimism only once there are more columns than rows.
@@ -463,7 +465,7 @@ check("corrected_se")
 # %% needs="corrected_se"
 rng = np.random.default_rng(0)
 differences = []
-for _ in range(120):
+for _ in range(100):
     X = rng.standard_normal((100, 6))
     y = rng.binomial(1, 1 / (1 + np.exp(-X[:, 0] - X[:, 3])))
     one, other = (
@@ -491,7 +493,7 @@ plt.show()
 #
 # - **a.** The models overfit more with each repeat.
 # - **b.** The mean difference grows with each repeat.
-# - **c.** One model is truly better, and more repeats have the power to show it.
+# - **c.** One of the two learners is truly better, and more repeats give the test power to show it.
 # - **d.** The standard error shrinks toward 0, but this dataset's luck stays in every repeat.
 
 # %% question="choice_repeats" needs="corrected_se"
@@ -537,7 +539,7 @@ check("miss_rate")
 # and a model that must pick them out. With only ten folds, $s$ is itself noisy, so we give the
 # interval the benefit of Student's $t$, and use 1.833 in place of 1.645.
 #
-# Predict the two miss rates. The cell takes about 20 seconds.
+# Predict the two miss rates. The cell takes about 15 seconds.
 
 
 # %% needs="miss_rate"
@@ -560,7 +562,7 @@ def coverage_experiment(ax, title, model, datasets, risk_of):
 _, (left, right) = plt.subplots(1, 2, figsize=(10, 4), sharey=True, layout="constrained")
 datasets = (simulate(500, seed) for seed in range(200))
 coverage_experiment(left, "500 rows, 10 features", LinearOdds(), datasets, true_risk)
-datasets = (sparse.simulate(90, seed) for seed in range(80))
+datasets = (sparse.simulate(90, seed) for seed in range(60))
 coverage_experiment(right, "90 rows, 1,000 features", sparse.lasso(), datasets, sparse.true_risk)
 left.set_ylabel("90% interval − true risk (orange: a miss)")
 plt.show()
@@ -568,7 +570,7 @@ plt.show()
 # %% [markdown] needs="miss_rate choice_coverage"
 # **Question `choice_coverage`.** What is the main trouble with the intervals on the right?
 #
-# - **a.** They are biased: nearly all the misses are on one side of the true risk.
+# - **a.** They are biased: the folds' models see fewer rows, so nearly all misses are on one side.
 # - **b.** They are too narrow: the folds share training rows, so their errors move together.
 # - **c.** They are too wide to say anything about the true risk.
 # - **d.** There is none: the miss rate is within two standard errors of 10%.

@@ -26,7 +26,7 @@ DRAWS, FIXED_ROWS = 400, 40
 Recipe = Callable[[Floats, Ints], Any]  # fits a model
 
 
-def _cross_validate(recipe: Recipe, X: Floats, y: Ints) -> tuple[float, Any]:
+def cross_validate(recipe: Recipe, X: Floats, y: Ints) -> tuple[float, Any]:
     """The CV error and the last fold's model. Fresh rows are in random order already."""
     losses = []
     for fold in range(K):
@@ -39,7 +39,7 @@ def _cross_validate(recipe: Recipe, X: Floats, y: Ints) -> tuple[float, Any]:
 
 def searched(X: Floats, y: Ints) -> Any:
     recipes = [type(model)(model.penalty).fit for model in CANDIDATES]
-    return min(recipes, key=lambda recipe: _cross_validate(recipe, X, y)[0])(X, y)
+    return min(recipes, key=lambda recipe: cross_validate(recipe, X, y)[0])(X, y)
 
 
 def stopped(X: Floats, y: Ints) -> Any:
@@ -50,7 +50,7 @@ def stopped(X: Floats, y: Ints) -> Any:
 @cache
 def recipe_target(recipe: Recipe) -> Target:
     rng = np.random.default_rng(154)
-    pilot = [_cross_validate(recipe, *simulate(ROWS, rng)) for _ in range(PILOT_DATASETS)]
+    pilot = [cross_validate(recipe, *simulate(ROWS, rng)) for _ in range(PILOT_DATASETS)]
     return Target.simulated([error for error, _ in pilot], [true_risk(m) for _, m in pilot])
 
 

@@ -1,0 +1,126 @@
+"""The claims of the `splits` lesson, made with its own code, and the bands of its truth checks."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+from lightgbm import LGBMClassifier
+from sklearn.base import clone
+from sklearn.tree import DecisionTreeClassifier
+
+from simulator import ages, drift, hindsight, rare, visits
+from source.splits.hidden import truth
+from support.solved import ROOT, chance_outside, definitions
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture(scope="module")
+def lesson():
+    return SimpleNamespace(**definitions("splits", "trees", "logistic"))
+
+
+@pytest.fixture(scope="module")
+def rand():
+    return pd.read_csv(ROOT / "source/splits/data/randhie.csv")
+
+
+def assert_repairs(experiment, gap, datasets=6):
+    """`experiment` gives one dataset's naive estimate, repaired estimate and true risk."""
+    naive, repaired, risk = np.mean([experiment(seed) for seed in range(datasets)], axis=0)
+    assert risk - naive == pytest.approx(gap, rel=0.35)
+    assert repaired == pytest.approx(risk, abs=gap / 3)
+
+
+def test_shuffling_patients_is_optimistic(lesson):
+    def experiment(seed):
+        X, y, groups = visits.simulate(80, seed)
+        return (
+            lesson.shuffled_cv_error(lesson.trees, X, y, 5, 0),
+            lesson.grouped_cv_error(lesson.trees, X, y, groups, 5, 0),
+            visits.true_risk(clone(lesson.trees).fit(X, y)),
+        )
+
+    assert_repairs(experiment, gap=0.2)
+
+
+def test_shuffling_time_is_optimistic(lesson):
+    def experiment(seed):
+        X, y, times = drift.simulate(600, seed)
+        return (
+            lesson.shuffled_cv_error(lesson.trees, X, y, 5, 0),
+            lesson.forward_cv_error(lesson.trees, X, y, times, 4),
+            drift.true_risk(clone(lesson.trees).fit(X, y)),
+        )
+
+    assert_repairs(experiment, gap=0.18)
+
+
+def test_oversampling_first_is_optimistic(lesson):
+    def experiment(seed):
+        X, y = rare.simulate(400, seed)
+        balanced = lesson.oversample(X, y, 0)
+        risk = rare.true_risk(clone(lesson.trees).fit(*balanced))
+        assert rare.true_risk(clone(lesson.trees).fit(X, y)) < risk - 0.05
+        return (
+            lesson.shuffled_cv_error(lesson.trees, *balanced, 5, 0),
+            lesson.oversampled_cv_error(lesson.trees, X, y, 5, 0),
+            risk,
+        )
+
+    assert_repairs(experiment, gap=0.13)
+
+
+def test_a_young_sample_is_optimistic(lesson):
+    def experiment(seed):
+        X, y = ages.simulate(1000, seed)
+        return (
+            lesson.shuffled_cv_error(lesson.logistic, X, y, 5, 0),
+            lesson.weighted_cv_error(lesson.logistic, X, y, lesson.hospital_weights(X), 5, 0),
+            ages.true_risk(clone(lesson.logistic).fit(X, y)),
+        )
+
+    assert_repairs(experiment, gap=0.19)
+
+
+def test_the_dose_flatters_cv_and_ruins_the_model(lesson):
+    X, y = hindsight.simulate(2000, 0)
+    model, known = lesson.logistic, [0, 1, 2, 3]
+    assert lesson.shuffled_cv_error(model, X, y, 5, 0) < 0.3
+    assert hindsight.true_risk(clone(model).fit(X, y)) > np.log(2) + 0.2
+    *honest, dose = lesson.column_cv_errors(model, X, y, 5, 0)
+    assert dose < min(honest) - 0.25
+    risk = hindsight.true_risk(clone(model).fit(X[:, known], y), known)
+    assert lesson.shuffled_cv_error(model, X[:, known], y, 5, 0) == pytest.approx(risk, abs=0.03)
+
+
+def test_one_rand_column_gives_the_label_away(lesson, rand):
+    assert (len(rand), rand["zper"].nunique()) == (20_190, 5_912)
+    columns, tree = rand.drop(columns=["zper", "binexp"]), DecisionTreeClassifier(max_depth=2)
+    errors = lesson.column_cv_errors(tree, columns.to_numpy(), rand["binexp"].to_numpy(), 2, 0)
+    errors = pd.Series(errors, columns.columns)
+    assert errors["meddol"] < 0.01
+    assert errors.drop("meddol").min() > 0.49
+
+
+def test_shuffled_cv_picks_the_rand_model_that_is_worse_on_new_people(lesson, rand):
+    X, y = rand.drop(columns=["zper", "binexp", "meddol"]).to_numpy(), rand["binexp"].to_numpy()
+    models = [LGBMClassifier(num_leaves=leaves, n_jobs=1, verbose=-1) for leaves in (15, 127)]
+    small, large = (lesson.shuffled_cv_error(model, X, y, 4, 0) for model in models)
+    assert large < small - 0.005
+    small, large = (lesson.grouped_cv_error(m, X, y, rand["zper"], 4, 0) for m in models)
+    assert small < large - 0.005
+    assert small == pytest.approx(0.45, abs=0.01)
+
+
+@pytest.mark.parametrize("question", truth.WORLDS)
+def test_the_band_keeps_right_estimates_and_not_naive_ones(question):
+    world, rng = truth.WORLDS[question], np.random.default_rng(1)
+    datasets = [world.draw(rng) for _ in range(300)]
+    band = truth.target(world).band(truth.DATASETS)
+    right = [world.right(world, data)[0] for data in datasets]
+    assert chance_outside(band, right, truth.DATASETS) < 1e-4
+    if world.naive:
+        naive = [world.naive(world, data) for data in datasets[:30]]
+        assert chance_outside(band, naive, truth.DATASETS) > 0.99
