@@ -61,6 +61,11 @@ def test_code_that_is_too_entangled_to_follow_is_refused(monkeypatch):
         plan(found, LAB)
 
 
+@pytest.mark.parametrize("newline", [b"\n", b"\r\n", b"\r"])
+def test_a_script_may_end_its_lines_in_any_way(newline):
+    assert read_notebook(newline.join([b"# %%", b"a = 1", b""])).cells == (Cell("code", "a = 1"),)
+
+
 def test_half_a_surrogate_pair_does_not_reach_the_reports():
     (cell,) = read_notebook(rb'{"cells": [{"source": "a = \"\ud83d\""}]}').cells
     assert cell.source.encode() == b'a = "?"'

@@ -3,6 +3,7 @@
 import random
 import sys
 from dataclasses import replace
+from types import ModuleType
 
 import numpy as np
 import pytest
@@ -121,6 +122,12 @@ def test_submit_needs_a_readable_file(run, lab):
     assert "cannot be opened" in run("submit('nothing')")
     save(lab).write_text("{")
     assert "cut short" in run("submit('small.ipynb')")
+
+
+def test_in_colab_submit_does_not_mistake_the_blank_file_for_the_notebook(run, lab, monkeypatch):
+    save(lab, solved=False)
+    monkeypatch.setitem(sys.modules, "google.colab", ModuleType("google.colab"))
+    assert "Download .ipynb" in run("submit()")
 
 
 def test_submit_warns_of_the_blank_starter(run, lab):

@@ -22,7 +22,8 @@ class Statement:
 
     @property
     def place(self) -> str:
-        return f"Cell {self.cell}, line {self.line} (`{shorten(self.source, 60)}`)"
+        code = shorten(self.source, 60).replace("`", "'")  # backticks mark code in a note
+        return f"Cell {self.cell}, line {self.line} (`{code}`)"
 
     def skipped(self, reason: str) -> str:
         """The note for a statement that did not run to its end."""

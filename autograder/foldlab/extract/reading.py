@@ -80,9 +80,10 @@ def read_notebook(data: bytes) -> Notebook:
 def _from_script(text: str) -> Notebook:
     if len(text) > 4 * MAX_CODE:
         raise Unreadable(f"the file is not JSON, and has more than {4 * MAX_CODE:,} characters")
+    text = _text(text)
     if not _PYTHON.search(text):
         raise Unreadable("the file is neither a notebook nor Python code")
-    cells = script_cells(_text(text))
+    cells = script_cells(text)
     _limit_cells(len(cells))
     return Notebook(cells, notes=("The file is a Python script, and was read as a notebook.",))
 

@@ -1,6 +1,7 @@
 """Finds the file that the running notebook is saved in, and whether it is up to date."""
 
 import os
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,6 +24,12 @@ def find_saved(given: str | None, lab: Lab, root: Path, kernel: Kernel) -> Saved
     if given is not None:
         path = Path(given)
         return _read(path if path.suffix or path.is_file() else Path(f"{path}.ipynb"))
+    if "google.colab" in sys.modules:  # the lab's folder holds only the blank notebook there
+        raise UsageError(
+            "Colab keeps this notebook where `submit()` cannot see it. Choose File > Download > "
+            "Download .ipynb, and upload that file to your course. To try it first, drag it into "
+            'the Files pane and run `submit("/content/its name.ipynb")`.'
+        )
     # VS Code and Jupyter say which file this is, though Jupyter's word can predate a renaming.
     for told in (kernel.namespace.get("__vsc_ipynb_file__"), os.environ.get("JPY_SESSION_NAME")):
         if told:
