@@ -355,7 +355,7 @@ check("choice_two_biases")
 # - You earn the share of the gap that you close, from default LightGBM down to a reference that
 #   the staff tuned by CV on these same rows. Within noise of the reference is full marks.
 # - Limits: 5,000 trees; 1,024 leaves; trees × leaves up to 512,000 (as in 2,000 × 256);
-#   `max_bin` up to 1,024; two minutes for the fit. No other steps in a Pipeline, no objective of
+#   `max_bin` up to 1,024; four minutes for the fit. No other steps in a Pipeline, no objective of
 #   your own, and no parameter that names a file or a host.
 # - `check` prints your entry as plain code. **Paste that into the answer cell.** Otherwise the
 #   grader must run your search again, on one core, and stops any statement after 60 seconds

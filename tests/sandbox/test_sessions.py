@@ -338,6 +338,13 @@ def test_run_calls_a_trusted_function_under_limits(sandbox):
     assert sandbox.run(os.abort, cpu_seconds=5).problem.kind == "crash"
 
 
+def test_trusted_calls_share_a_process_which_is_replaced_if_it_is_lost(sandbox):
+    pid = sandbox.run(os.getpid, cpu_seconds=5).value
+    assert sandbox.run(os.getpid, cpu_seconds=5).value == pid
+    os.kill(pid, signal.SIGKILL)
+    assert sandbox.run(np.add, 1, 2, cpu_seconds=5).value == 3
+
+
 def test_an_argument_that_the_child_cannot_load_is_our_fault(sandbox):
     with sandbox.session(program("def f(x): pass")) as session, pytest.raises(SandboxError):
         session.ask(Request("f", {"x": Sandbox}))

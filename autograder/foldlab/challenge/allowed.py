@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 MOST_TREES, MOST_LEAVES, MOST_BINS = 5_000, 1_024, 1_024
 MOST_LEAVES_IN_ALL = 2_000 * 256
-FIT_SECONDS = 120  # CPU time for one fit and its predictions
+FIT_SECONDS = 240  # CPU time for one fit and its predictions
 LARGEST = 2**31 - 1
 
 

@@ -1,6 +1,5 @@
 """A challenge's standings: a table with real ids for staff, and a page with pseudonyms."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -29,6 +28,10 @@ class Place:
     best: int  # and the range that remains when every pair of entries is compared
     worst: int
 
+    @property
+    def tied(self) -> bool:
+        return self.best < self.worst
+
 
 @dataclass(frozen=True)
 class Row:
@@ -37,7 +40,6 @@ class Row:
     standard_error: float
     interval: tuple[float, float] | None = None
     place: Place | None = None  # a baseline has none
-    tied: bool = False
 
 
 def facts_of(grade: Grade) -> Facts:
@@ -58,7 +60,6 @@ def write_leaderboard(out: Path, lab: Lab, grades: Sequence[Grade]) -> None:
         key=lambda entry: (entry[0]["log_loss"], entry[1]),
     )
     places = _places([facts for facts, _, _ in scored])
-    sharing = Counter(place.rank for place in places)
     rows: list[Row] = []
     table: list[Sequence[str | float | None]] = [HEADER]
     for (facts, alias, record), place in zip(scored, places, strict=True):
@@ -66,9 +67,8 @@ def write_leaderboard(out: Path, lab: Lab, grades: Sequence[Grade]) -> None:
         interval = None
         if "interval_low" in facts:
             interval = float(facts["interval_low"]), float(facts["interval_high"])
-        tied = sharing[place.rank] > 1
-        rows.append(Row(alias, loss, se, interval, place, tied))
-        standing = place.rank, record.student, loss, se, "yes" if tied else "no"
+        rows.append(Row(alias, loss, se, interval, place))
+        standing = place.rank, record.student, loss, se, "yes" if place.tied else "no"
         ends = interval or (None, None)
         table.append((*standing, place.best, place.worst, *ends, record.name, alias))
     write_file(out / TABLE, csv_text(table))

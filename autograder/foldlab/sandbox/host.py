@@ -2,6 +2,7 @@
 
 import contextlib
 import functools
+import operator
 import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
@@ -39,9 +40,12 @@ class Sandbox:
 
     def __enter__(self) -> Self:
         self._launcher = Launcher(self._settings)
+        self._trusted: Link | None = None
         return self
 
     def __exit__(self, *_: object) -> None:
+        if self._trusted:
+            self._trusted.close()
         self._launcher.close()
 
     @contextlib.contextmanager
@@ -60,15 +64,28 @@ class Sandbox:
             yield session
 
     def run(self, function: Callable[..., object], *args: object, cpu_seconds: float) -> Reply:
-        """Call a module-level function of ours, under limits, where no student code has run."""
-        names: dict[str, object] = {"function": functools.partial(function, *args)}
-        with contextlib.closing(Link(self._running_launcher(), (), names, plots=False)) as link:
-            return link.order(Request("function", {}), cpu_seconds)
+        """Call a module-level function of ours, under limits, where no student code has run.
+
+        Starting a process costs as much as a small fit, so one serves until a call goes wrong.
+        """
+        launcher, reused = self._running_launcher(), self._trusted is not None
+        link = self._trusted or Link(launcher, (), {"call": operator.call}, plots=False)
+        self._trusted = None
+        request = Request("call", {"function": functools.partial(function, *args)})
+        with contextlib.ExitStack() as unless_sound:
+            unless_sound.callback(link.close)
+            reply = link.order(request, cpu_seconds)
+            if reply.problem is None:
+                self._trusted = link
+                unless_sound.pop_all()
+        if reused and reply.problem and reply.problem.kind in ("crash", "memory"):
+            return self.run(function, *args, cpu_seconds=cpu_seconds)  # an earlier call's doing?
+        return reply
 
     def _running_launcher(self) -> Launcher:
         if not self._launcher.is_running:  # killed from outside: that costs one submission at most
-            self._launcher.close()
-            self._launcher = Launcher(self._settings)
+            self.__exit__()
+            self.__enter__()
         return self._launcher
 
 
