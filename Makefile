@@ -10,7 +10,7 @@ export OPENBLAS_NUM_THREADS := 1
 demo: .venv/installed-base
 	$(BIN)/foldlab demo
 
-test: .venv/installed-all chromium
+test: .venv/installed-all .venv/older-libraries chromium
 	$(BIN)/pytest -n 2 --dist loadfile
 
 quick: .venv/installed-all
@@ -36,6 +36,12 @@ $(BIN)/python:
 .venv/installed-all: pyproject.toml constraints.txt | $(BIN)/python
 	$(INSTALL) -e '.[otter,cluster,dev]'
 	@touch $@ .venv/installed-base
+
+.venv/older-libraries: tests/older-libraries.txt | $(BIN)/python
+	rm -rf $@ $@.part
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps --no-compile \
+		--only-binary :all: --target $@.part -r $<
+	mv $@.part $@
 
 # The end-to-end tests drive JupyterLab in a real browser.
 chromium:

@@ -101,7 +101,7 @@ def test_an_unreadable_notebook_waits_for_a_person(term):
 
 def test_feedback_has_the_diagnosis_and_plots_but_no_script_or_hidden_source(term):
     assert "Raised an error" not in feedback(term, "right")
-    assert "Last fold only" in feedback(term, "partly") or "Chose" in feedback(term, "partly")
+    assert "Chose the highest error" in feedback(term, "partly")
     assert "require(" not in feedback(term, "partly")
     assert PIXEL in feedback(term, "damaged")
     assert SCRIPT not in feedback(term, "damaged")
