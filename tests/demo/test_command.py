@@ -56,7 +56,7 @@ def test_the_class_shows_a_tas_whole_job(demo):
     assert len({row["total"] for row in grades.values()}) >= 4
     assert "late" in list(grades.values())[2]["notes"]
     page = (graded / "class.html").read_text(encoding="utf-8")
-    assert "Student 07" in page and "PDF" in page and "Ask the class" in page
+    assert "Student 07" in page and ".pdf" in page and "Ask the class" in page
     assert any("<img" in path.read_text(encoding="utf-8") for path in graded.glob("marking/*"))
 
 

@@ -211,7 +211,7 @@ def test_a_student_goes_wrong_reads_the_feedback_fixes_it_and_submits(home, addr
             for output in cell.get("outputs", [])
             if "text/html" in output.get("data", {})
         )
-        assert f"✗ {QUESTION}: failed" in plain and "fault: " in plain
+        assert f"✗ {QUESTION}: failed" in plain and "marked: " in plain
 
         notebook.run(answer, RIGHT)
         said = notebook.run(check).inner_text()

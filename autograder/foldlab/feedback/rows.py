@@ -67,8 +67,8 @@ def description(diagram: RowDiagram) -> str:
 
 def _legend(diagram: RowDiagram) -> list[tuple[str, str]]:
     used = set("".join(diagram.lines))
-    faults = {letter.upper(): f"fault: {meaning}" for letter, meaning in MEANINGS.items()}
-    faults["B"] = "fault: trained on and scored"
+    faults = {letter.upper(): f"marked: {meaning}" for letter, meaning in MEANINGS.items()}
+    faults["B"] = "marked: trained on and scored"
     return [(letter, meaning) for letter, meaning in (MEANINGS | faults).items() if letter in used]
 
 
