@@ -22,8 +22,8 @@ MAIN_EFFECTS: tuple[Shape, ...] = (
     lambda a, b, t: np.abs(a - t / 2),
     lambda a, b, t: np.maximum(a - t, 0),
     lambda a, b, t: np.sin(2 * a + 3 * t),
-    lambda a, b, t: 1.0 * (a > t),
-    lambda a, b, t: 1.0 * (np.abs(a - t / 2) > 0.8),
+    lambda a, b, t: np.where(a > t, 1.0, 0.0),
+    lambda a, b, t: np.where(np.abs(a - t / 2) > 0.8, 1.0, 0.0),
 )
 INTERACTIONS: tuple[Shape, ...] = (
     lambda a, b, t: (a > t / 2) * b,

@@ -144,3 +144,14 @@ def test_public_checks_need_no_held_out_data_and_carry_no_points(grader):
     for name in "challenge_model", "challenge_interval":
         assert seen[name].checks == tuple(c for c in graded[name].checks if not c.hidden)
         assert (seen[name].first_problem, seen[name].earned) == (None, 0)
+
+
+def test_an_entry_gets_the_labs_budget_for_its_search(grader):
+    assert grader.lab.settings["statement_seconds"] == 60
+    search = (
+        "from sklearn.model_selection import GridSearchCV\n"
+        "search = GridSearchCV(lightgbm(), {'n_estimators': [5000, 4000]})\nsearch.fit(X, y)\n"
+    )
+    with Grader(replace(grader.lab, settings={"statement_seconds": 0.5})) as hurried:
+        problem = marked(hurried, notebook("search", None, search))["challenge_model"].first_problem
+    assert problem.mistake.name == "search_unfinished"
