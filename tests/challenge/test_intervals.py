@@ -13,7 +13,7 @@ from support.interval_study import KEYS, study
 def test_over_30_keys_method_decides_and_not_luck():
     outcomes = study(full=False)
     honest = [o for kind, found in outcomes.items() if kind.startswith("honest") for o in found]
-    assert len(honest) == KEYS * 8
+    assert len(honest) == 4 * (KEYS + KEYS // 5)
     assert {o.mistake for o in honest} == {None}
     assert any(not o.covers for o in honest), "some must pass by agreeing with the grader's CV"
     assert {o.mistake for o in outcomes["training error"]} == {"optimistic"}

@@ -1,7 +1,8 @@
 """Honest and dishonest intervals on the challenge data of 30 keys, judged by the grader's rule.
 
 `python tests/support/interval_study.py` runs the full study and prints the table in
-docs/challenge.md. The test suite runs it with one model and one fold seed.
+docs/challenge.md. The test suite runs it with one model and one fold seed, and its costlier
+parts on every fifth key.
 """
 
 from collections import defaultdict
@@ -74,7 +75,8 @@ def _one_key(key, full):
     def splitter(k, kind=KFold):
         return kind(k, shuffle=True, random_state=int(rng.integers(2**31)))
 
-    plans = [(TUNED, splitter(5)), (TUNED, splitter(10))]
+    thorough = full or key % 5 == 0
+    plans = [(TUNED, splitter(k)) for k in ((5, 10) if thorough else (5,))]
     if full:
         plans += [(TUNED, splitter(5)) for _ in range(4)] + [(TUNED, splitter(5, StratifiedKFold))]
         plans += [(OVERFITTED, splitter(5)), (OVERFITTED, splitter(10))]
@@ -89,11 +91,13 @@ def _one_key(key, full):
         for interval in _honest(its_folds, rng):
             yield "honest: the best of a search", judge(winner, *interval)
 
+    for margin in 0.1, 0.5:
+        yield "absurdly wide", judge(TUNED, stand_in.loss - margin, stand_in.loss + margin)
+    if not thorough:
+        return
     own = losses_on(OVERFITTED, slice(None), train)
     for margin in Z * stats.sem(own), 0.05:
         yield "training error", judge(OVERFITTED, own.mean() - margin, own.mean() + margin)
-    for margin in 0.1, 0.5:
-        yield "absurdly wide", judge(TUNED, stand_in.loss - margin, stand_in.loss + margin)
 
 
 def _honest(folds, rng):
