@@ -5,18 +5,22 @@ import signal
 import sys
 import threading
 import time
+from concurrent import futures
 from pathlib import Path
 
+import joblib
 import numpy as np
 import psutil
 import pytest
 from lightgbm import LGBMClassifier
 from sklearn.dummy import DummyRegressor
 
+from foldlab.notebook.watchdog import answer_in_time
 from foldlab.sandbox import limits
 from foldlab.sandbox.confinement import available
 from foldlab.sandbox.evidence import Request, SandboxError
 from foldlab.sandbox.host import Sandbox
+from foldlab.sandbox.interpreter import Interpreter
 from foldlab.sandbox.recorder import Recorder
 from support.sandbox_programs import call, function, program
 
@@ -268,6 +272,8 @@ PARALLEL = """
     import multiprocessing as mp, multiprocessing.dummy, concurrent.futures as cf
     from joblib import Parallel, delayed, parallel_backend
     from sklearn.model_selection import cross_validate
+    from concurrent.futures import ProcessPoolExecutor as Workers; import pandas as pd
+    from tqdm.contrib import tenumerate; from tqdm.contrib.concurrent import process_map
     from tqdm import tqdm; import tqdm.auto as auto, tqdm.notebook as notebook
 """.strip().split("\n")
 FIT = "def fit(model, X, y, n): return model.fit(X[:n], y[:n])"
@@ -289,6 +295,11 @@ EACH = "[model] * 3, [X] * 3, [y] * 3, sizes"
         "fitted = cf.ThreadPoolExecutor().map(lambda n: fit(clone(model), X, y, n), sizes)",
         "fitted = mp.dummy.Pool(2).map(lambda n: fit(clone(model), X, y, n), sizes)",
         "fitted = [fit(clone(model), X, y, n) for n in notebook.tqdm(auto.tqdm(tqdm(sizes)))]",
+        f"fitted = list(Workers(2).map(fit, {EACH}))",
+        f"fitted = process_map(fit, {EACH}, max_workers=2); tqdm.write('done')",
+        "fitted = [fit(clone(model), X, y, n) for _, n in tenumerate(sizes, desc='fits')]",
+        "tqdm.pandas(); "
+        "fitted = pd.Series(sizes).progress_map(lambda n: fit(clone(model), X, y, n))",
         "fitted = cross_validate(model, X, y, cv=[(list(range(n)), [0]) for n in sizes], n_jobs=-1,"
         " scoring=lambda *_: 0, return_estimator=True)['estimator']",
     ],
@@ -296,10 +307,20 @@ EACH = "[model] * 3, [X] * 3, [y] * 3, sizes"
 def test_parallel_code_gives_separate_models_and_every_fit_is_seen(sandbox, route):
     answer = f"def f(model, X, y, sizes):\n {route}\n for m in fitted: m.predict(X)"
     arguments = {"model": Recorder(), "X": np.eye(9), "y": np.arange(9) % 2, "sizes": [4, 6, 8]}
-    with sandbox.session(program(*PARALLEL, "from sklearn import clone", FIT, answer)) as session:
-        reply = session.ask(Request("f", arguments))
-        assert session.notes == [] and reply.problem is None
-    assert [len(reply.fits[each.fit].X) for each in reply.predictions] == [4, 6, 8]
+    notebook = program(*PARALLEL, "from sklearn import clone", FIT, answer)
+    with sandbox.session(notebook) as session:
+        graded = session.ask(Request("f", arguments))
+        assert session.notes == []
+
+    # check() in a kernel agrees, and leaves the real pools as they were.
+    kernel, real = Interpreter(), (joblib.Parallel.__call__, futures.ProcessPoolExecutor)
+    assert not any(map(kernel.run, notebook.statements))
+    checked = answer_in_time(Request("f", arguments), kernel.namespace)
+    assert (joblib.Parallel.__call__, futures.ProcessPoolExecutor) == real
+    assert kernel.namespace["Workers"] is futures.ProcessPoolExecutor
+    for reply in (graded, checked):
+        assert reply.problem is None
+        assert [len(reply.fits[each.fit].X) for each in reply.predictions] == [4, 6, 8]
 
 
 @pytest.mark.parametrize("n_jobs", [None, -1, 4])

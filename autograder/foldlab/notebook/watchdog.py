@@ -12,6 +12,7 @@ import numpy as np
 
 from foldlab.sandbox.calls import answer
 from foldlab.sandbox.evidence import OutOfTime, Problem, Reply, Request
+from foldlab.sandbox.sequential import in_this_process
 
 _POLL_SECONDS = 0.05
 
@@ -44,7 +45,7 @@ def answer_in_time(request: Request, namespace: dict[str, Any]) -> Reply:
     """Answer as the grader would, and leave the global random generators as they were."""
     states = np.random.get_state(), random.getstate()
     try:
-        with time_limit(request.cpu_seconds):
+        with in_this_process(namespace), time_limit(request.cpu_seconds):
             return answer(request, namespace)
     except OutOfTime:
         return Reply(problem=Problem("timeout"))

@@ -13,7 +13,6 @@ from types import CodeType
 from typing import Any
 
 import numpy as np
-from joblib import parallel_config
 
 from foldlab.sandbox.evidence import OutOfTime, Problem, ProblemKind, Reply, Request
 from foldlab.sandbox.plain import TooLarge, to_plain
@@ -33,8 +32,7 @@ def answer(request: Request, namespace: dict[str, Any]) -> Reply:
         return Reply(problem=Problem("missing"))
     target = namespace[request.name]
     uses: list[str] = []
-    # Worker processes would each keep their own log of fits, so joblib stays in this one.
-    with recording() as log, parallel_config(backend="sequential"), _quiet():
+    with recording() as log, _quiet():
         try:
             uses = _functions_used(target, namespace)
             if request.arguments is not None:
@@ -48,7 +46,8 @@ def answer(request: Request, namespace: dict[str, Any]) -> Reply:
 
 def describe(error: BaseException, namespace: dict[str, Any]) -> Problem:
     """Name an error, and the last line of the student's own code that it passed through."""
-    kind = next((k for cls, k in PROBLEM_KINDS.items() if isinstance(error, cls)), "error")
+    kinds = [kind for cls, kind in PROBLEM_KINDS.items() if isinstance(error, cls)]
+    kind: ProblemKind = kinds[0] if kinds else "error"
     summary = traceback.format_exception_only(error)[0] if kind == "error" else str(error)
     message = " ".join(summary.split())[:MAX_MESSAGE]
     frames = [(f, n) for f, n in traceback.walk_tb(error.__traceback__) if f.f_globals is namespace]

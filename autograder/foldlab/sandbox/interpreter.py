@@ -8,15 +8,16 @@ import contextlib
 import linecache
 import re
 import warnings
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from types import CodeType, SimpleNamespace
-from typing import Any, NoReturn, Self, cast
+from typing import Any, NoReturn, cast
 
 import numpy as np
 
 from foldlab.extract.program import KEEP, RESTORE, Statement, shorten
 from foldlab.sandbox.evidence import OutOfTime
+from foldlab.sandbox.progress import tqdm_module
 
 # Annotations are not evaluated, so a type that was never imported costs nothing.
 _FLAGS = __future__.annotations.compiler_flag
@@ -127,29 +128,9 @@ class _Shell:
         return _nothing
 
 
-class _ProgressBar:
-    """Stands in for `tqdm`, which students often have and the grader need not."""
-
-    def __init__(self, iterable: Iterable[object] = (), *args: object, **kwargs: object) -> None:
-        self._iterable = iterable
-
-    def __iter__(self) -> Iterator[object]:
-        return iter(self._iterable)
-
-    def __enter__(self) -> Self:
-        return self
-
-    __exit__ = _nothing
-
-    def __getattr__(self, name: str) -> Callable[..., None]:
-        return _nothing
-
-
 def _import(name: str, *args: Any, **kwargs: Any) -> object:
     if name == "foldlab":
         return SimpleNamespace(check=_nothing, submit=_nothing)
     if name.partition(".")[0] == "tqdm":
-        module = SimpleNamespace(tqdm=_ProgressBar, trange=lambda *a, **_: _ProgressBar(range(*a)))
-        module.auto = module.notebook = module
-        return module
+        return tqdm_module()
     return builtins.__import__(name, *args, **kwargs)

@@ -11,7 +11,9 @@ import multiprocessing.dummy
 import multiprocessing.pool
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
+from contextlib import ExitStack, contextmanager
 from typing import Any, Self
+from unittest.mock import patch
 
 import joblib
 from joblib.externals import loky
@@ -116,17 +118,37 @@ class Pool(ThreadPool):
     _executor = ProcessPoolExecutor
 
 
-def install() -> None:
-    vars(concurrent.futures).update(
-        ThreadPoolExecutor=ThreadPoolExecutor, ProcessPoolExecutor=ProcessPoolExecutor
-    )
-    vars(multiprocessing.pool).update(
-        Pool=Pool, ThreadPool=ThreadPool
-    )  # contexts look them up here
-    loky.cpu_count = lambda *args, **kwargs: 1  # the real one reads files that are out of reach
-    for backend in BACKENDS.values():
-        backend.effective_n_jobs = lambda self, n_jobs: 1
+POOLS = (
+    (concurrent.futures, "ThreadPoolExecutor", ThreadPoolExecutor),
+    (concurrent.futures, "ProcessPoolExecutor", ProcessPoolExecutor),
+    (multiprocessing.pool, "ThreadPool", ThreadPool),
+    (multiprocessing.pool, "Pool", Pool),  # contexts look it up here
+)
 
+
+def install() -> None:
+    """For a sandbox, for good."""
+    loky.cpu_count = lambda *args, **kwargs: 1  # the real one reads files that are out of reach
+    for owner, name, stand_in in (*POOLS, *_joblib_stand_ins()):
+        setattr(owner, name, stand_in)
+
+
+@contextmanager
+def in_this_process(namespace: dict[str, Any]) -> Iterator[None]:
+    """For a student's kernel, during one call: a worker would keep its log of fits to itself."""
+    with ExitStack() as undo:
+        for owner, name, stand_in in POOLS:
+            real = getattr(owner, name)
+            for alias in [alias for alias, value in namespace.items() if value is real]:
+                undo.callback(namespace.__setitem__, alias, real)
+                namespace[alias] = stand_in
+        for replacement in (*POOLS, *_joblib_stand_ins()):
+            undo.enter_context(patch.object(*replacement))
+        yield
+
+
+def _joblib_stand_ins() -> list[tuple[object, str, object]]:
+    """The attributes to replace, so that no task of joblib leaves this thread."""
     prepare, run = joblib.Parallel.__init__, joblib.Parallel.__call__
 
     @functools.wraps(prepare)
@@ -137,8 +159,13 @@ def install() -> None:
         self.wants_processes = self.n_jobs not in (None, 1) and not shared
 
     def call(self: Any, tasks: Iterable[tuple[Task, Any, Any]]) -> Any:
-        if self.wants_processes:
+        # A Parallel that was made in a kernel before the call has not been through `remember`.
+        if getattr(self, "wants_processes", self.n_jobs not in (None, 1)):
             tasks = ((_on_copies, (task, *args), kwargs) for task, args, kwargs in tasks)
         return run(self, tasks)
 
-    joblib.Parallel.__init__, joblib.Parallel.__call__ = remember, call
+    return [
+        (joblib.Parallel, "__init__", remember),
+        (joblib.Parallel, "__call__", call),
+        *((backend, "effective_n_jobs", lambda self, n_jobs: 1) for backend in BACKENDS.values()),
+    ]
