@@ -265,6 +265,8 @@ check("choice_same_folds")
 # **Each fold's model saw only part of the rows**, while the grader's fit will see them all. To see
 # what rows are worth, give the winner still fewer.
 #
+# Both experiments reuse your one training set, so their error bars leave out its own luck.
+#
 # **Predict, then run.** Which way does each of the two push the CV loss?
 
 # %%

@@ -281,8 +281,8 @@ compare(rare_results)
 #
 # **Question `oversampled_cv_error`.** Repair the function, so that it estimates the risk of the
 # recipe "oversample, then fit". Each model must still train on oversampled rows, with the labels
-# equally common. Each original row is scored once, by a model that saw no copy of it. The rare
-# label is always 1.
+# equally common (or as nearly so as whole copies of its rare rows allow). Each original row is
+# scored once, by a model that saw no copy of it. The rare label is always 1.
 
 
 # %% question="oversampled_cv_error"
@@ -435,7 +435,8 @@ compare(
 #
 # **Question `column_cv_errors`.** Return a list or array with one number for each column of `X`, in
 # the columns' order: the shuffled K-fold CV error of `model` when it is given **only that column**.
-# A model needs a table, so give it shape `(rows, 1)`.
+# A model needs a table, so give it shape `(rows, 1)`. `X` may hold integers, or missing values:
+# keep those rows, and leave the gaps to the model.
 
 
 # %% question="column_cv_errors"

@@ -361,10 +361,10 @@ compare(
 # have met $\frac2N \sum_i \operatorname{Cov}(\hat y_i, y_i)$. That is the form for *squared* error,
 # and is wrong for log loss.
 #
-# **Question `covariance_optimism`.** `Y` and `Q` have one line for each draw of the labels, and one
-# column for each of the $N$ rows. `Y[r]` holds the labels of draw `r`, and `Q[r]` the probabilities
-# that a model fitted to them gives to the same rows, all strictly between 0 and 1. Estimate each
-# covariance across the draws (dividing by their number, or by one less), and return the optimism.
+# **Question `covariance_optimism`.** `Y` and `Q` both have the shape `(draws, N)`. `Y[r, i]` is the
+# label of row `i` in draw `r`. `Q[r, i]` is the probability, strictly between 0 and 1, that the
+# model fitted to that draw gives to that row. Estimate each row's covariance across the draws
+# (dividing by their number, or by one less), and return the optimism.
 
 
 # %% question="covariance_optimism"
@@ -455,10 +455,11 @@ def corrected_se(differences, n_train, n_valid):
 check("corrected_se")
 
 # %% [markdown] needs="corrected_se"
-# To test it we need two models that are **equally good**. Here the label depends on two columns in
-# just the same way, and each model sees one of them, among three columns of its own. We repeat
-# 5-fold CV with new shuffles, and declare a winner when the mean difference is more than two
-# standard errors from 0. That should happen for about 5% of datasets.
+# To test it we need two learners that are **equally good**, on average over datasets. Here the
+# label depends on two columns in just the same way, and each learner sees one of them, among three
+# columns of its own. We repeat 5-fold CV with new shuffles, and declare a winner when the mean
+# difference is more than two standard errors from 0. With independent differences that would
+# happen for about 5% of datasets (12% at $J = 5$, where $s$ is itself noisy).
 #
 # Predict: what do more repeats do to the number of false winners?
 

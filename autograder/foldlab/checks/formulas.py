@@ -52,6 +52,7 @@ def wrong_values(
     for value in right:
         for digits in (1, 2):
             yield round(value, digits), Fault(mistakes.ROUNDED, f"rounded to {digits} places")
+        yield int(value), Fault(mistakes.ROUNDED, "cut to a whole number")
 
 
 def _wrong_averages(folds: Floats) -> Iterator[tuple[float, Fault]]:

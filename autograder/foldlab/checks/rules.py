@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import bdtr
 
 from foldlab.checks import mistakes
 from foldlab.checks.definition import Failure, require
@@ -106,12 +107,18 @@ def is_shuffled(splits: Splits, y: ArrayLike | None = None) -> None:
     fold_of = np.full(splits.n, -1)
     for number, fold in enumerate(splits.folds):
         fold_of[fold.scored] = number
-    parts = len(np.unique(fold_of))
+    shares = np.unique(fold_of, return_counts=True)[1] / splits.n
+    parts = len(shares)
     by_class = fold_of[np.argsort(y, kind="stable")] if y is not None else fold_of
-    in_blocks = min(np.count_nonzero(np.diff(f)) for f in (fold_of, by_class)) <= 2 * parts
+    changes = min(np.count_nonzero(np.diff(f)) for f in (fold_of, by_class))
+    in_blocks = changes <= 2 * parts
     in_turns = (fold_of[parts:] == fold_of[:-parts]).all()
     if in_blocks or in_turns:
         raise Failure(mistakes.NO_SHUFFLE, "split the rows in file order", splits.diagram())
+    # After a shuffle, the number of neighbours that land in different folds is about binomial.
+    if bdtr(changes, splits.n - 1, 1 - shares @ shares) < 1e-9:
+        happened = "kept runs of neighbouring rows together, as no shuffle of single rows would"
+        raise Failure(mistakes.NO_SHUFFLE, happened, splits.diagram())
 
 
 def follows_the_seed(splits_for: Callable[[int], Splits], other_seed: int) -> None:

@@ -5,7 +5,9 @@ from numpy.random import Generator
 
 from foldlab.checks import (
     Failure,
+    Fingerprint,
     Mistake,
+    Recorder,
     Rows,
     Student,
     check,
@@ -14,6 +16,7 @@ from foldlab.checks import (
     mistakes,
     require,
     rules,
+    trace,
     traceable_rows,
 )
 
@@ -39,6 +42,7 @@ WRONG_AT_THE_EDGE = Mistake(
 FAILS_LEAVE_ONE_OUT = Mistake(
     "fails_leave_one_out", "Fails when k = n", "What does your splitter need that one row lacks?"
 )
+BOLD = 0.499  # the reach of a model whose probabilities come within 0.001 of 0 and 1
 
 
 @check("expected_log_loss", points=1, after=is_the_expected_loss)
@@ -69,21 +73,35 @@ def punishes_confident_misses(student: Student, rng: Generator) -> None:
         require(worst > 0.98 * cost, WRONG_AT_THE_EDGE, f"returned only {worst:.4g}")
 
 
+def _charges_confident_misses(student: Student, rng: Generator, **settings: float) -> None:
+    """For an answer that is right for a timid model. It has the room that the loss itself has."""
+    data, model = traceable_rows(601, rng), Recorder(Fingerprint(reach=BOLD))
+    run = student.call(model=model, X=data.X, y=data.y, **settings)
+    traced = trace(run, data, single="k" not in settings)
+    happened = (
+        f"returned {traced.value:.4f} for a model whose probabilities run from 0.001 to 0.999. "
+        f"Its own splits give {traced.right_value:.4f}"
+    )
+    require(abs(traced.value / traced.right_value - 1) < 0.02, COARSE_CLIP, happened)
+
+
 @check("training_error", points=0.5, after=scores_its_model)
 def trains_on_other_data(student: Student, rng: Generator) -> None:
-    """It is right for a table of another shape."""
+    """It is right for a table of another shape, and for a confident model."""
     traced = trace_training(student, traceable_rows(617, rng, columns=13))
     fits_and_scores_all(traced)
     rules.returns_the_loss(traced)
+    _charges_confident_misses(student, rng)
 
 
 @check("validation_error", points=1, after=holds_out_the_fraction)
 def holds_out_any_fraction(student: Student, rng: Generator) -> None:
-    """It is right for other fractions and numbers of rows."""
+    """It is right for other fractions and numbers of rows, and for a confident model."""
     for n, fraction in ((613, 0.1), (47, 0.75), (200, 0.45)):
         traced = trace_holdout(student, traceable_rows(n, rng, 7), fraction, draw_seed(rng))
         is_one_holdout(traced, fraction)
         rules.returns_the_loss(traced)
+    _charges_confident_misses(student, rng, valid_fraction=0.7, seed=draw_seed(rng))
 
 
 @check("validation_error", points=1, after=scores_a_holdout)
@@ -130,8 +148,9 @@ def _is_right(student: Student, data: Rows, k: int, seed: int) -> None:
 
 @check("cv_error", points=1, after=[holds_out_every_row_once, averages_the_folds])
 def works_for_any_k(student: Student, rng: Generator) -> None:
-    """It is right for another k, on a table of another shape."""
+    """It is right for another k, a table of another shape, and a confident model."""
     _is_right(student, traceable_rows(613, rng, columns=13), 7, draw_seed(rng))
+    _charges_confident_misses(student, rng, k=2, seed=draw_seed(rng))
 
 
 @check("cv_error", points=1, after=[holds_out_every_row_once, averages_the_folds])
@@ -145,4 +164,4 @@ def survives_one_class_folds(student: Student, rng: Generator) -> None:
         happened = f"{circumstance} did not return the mean log loss of all 5 folds"
         raise Failure(mistakes.ONE_CLASS_FOLD, happened, traced.diagram())
     with errors_mean(FAILS_LEAVE_ONE_OUT, "with one row per fold"):
-        _is_right(student, traceable_rows(12, rng), 12, draw_seed(rng))
+        _is_right(student, traceable_rows(22, rng), 22, draw_seed(rng))

@@ -1,6 +1,6 @@
 """`choose_model` returns only an index, so its criterion is found by contests built to split it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from numpy.random import Generator
@@ -21,11 +21,13 @@ from foldlab.checks import (
 from simulator.risk import Floats
 
 from ..public.choose_model import (
+    WRONG_INDEX,
     cross_validates_each,
     finds_the_winner_anywhere,
     hold_contest,
     outcomes,
 )
+from .edges import BOLD
 
 DIFFERENT_FOLDS = Mistake(
     "different_folds",
@@ -71,14 +73,35 @@ def ranks_by_mean_log_loss(student: Student, rng: Generator) -> None:
             for salt in range(SALTS)
         ]
     )
-    for number, (mistake, criterion, _) in enumerate(RIVALS):
-        salts = _decoy_pair(table, number)[:: 1 if number % 2 else -1]
+    contests = [
+        (mistake, f"leads only by {criterion}", _decoy_pair(table, n)[:: 1 if n % 2 else -1])
+        for n, (mistake, criterion, _) in enumerate(RIVALS)
+    ]
+    for mistake, merit, salts in (*contests, *_head_to_head(table[..., 0])):
         index, _, errors = hold_contest(student, data, salts, 3, seed)
         happened = (
             f"returned {index}, where its CV errors were {errors.round(3).tolist()}. "
-            f"That candidate leads only by {criterion}"
+            f"That candidate {merit}"
         )
         require(errors[index] < errors.min() + MARGIN / 2, mistake, happened)
+    # Both do far worse than a coin toss, which a search that starts from a guess may never beat.
+    for salts in ([1, 2], [2, 1]):
+        index, _, errors = hold_contest(student, data, salts, 3, seed, reach=BOLD)
+        happened = f"returned {index}, where its CV errors were {errors.round(3).tolist()}"
+        require(errors[index] < errors.min() + MARGIN, WRONG_INDEX, happened)
+
+
+def _head_to_head(losses: Floats) -> Iterator[tuple[Mistake, str, list[int]]]:
+    """Pairs that a vote of the folds, or rounding, decides for the loser."""
+    means = losses.mean(axis=1)
+    is_behind = means[:, None] - means > MARGIN
+    wins_most = (losses[:, None] < losses).mean(axis=2) > 0.5
+    ties = means.round(2)[:, None] == means.round(2)
+    for pair in np.argwhere(is_behind & wins_most)[:1].tolist():
+        yield mistakes.WRONG_AVERAGE, "only wins more of the folds", pair
+    for pair in np.argwhere(is_behind & ties)[:1].tolist():
+        for order in (pair, pair[::-1]):
+            yield mistakes.ROUNDED, "draws level only if the errors are rounded", order
 
 
 def _decoy_pair(table: Floats, rival: int) -> list[int]:

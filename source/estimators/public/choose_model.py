@@ -33,10 +33,10 @@ WRONG_INDEX = Mistake(
 
 
 def hold_contest(
-    student: Student, data: Rows, salts: list[int], k: int, seed: int
+    student: Student, data: Rows, salts: list[int], k: int, seed: int, **traits: float
 ) -> tuple[int, list[Splits], Floats]:
     """The index chosen, and each candidate's splits and CV error."""
-    candidates = [Recorder(Fingerprint(salt), f"candidate {salt}") for salt in salts]
+    candidates = [Recorder(Fingerprint(salt, **traits), f"candidate {salt}") for salt in salts]
     run = student.call(candidates=candidates, X=data.X, y=data.y, k=k, seed=seed)
     index = run.number()
     happened = f"returned {index:.4g}, which is no index into {len(salts)} candidates"

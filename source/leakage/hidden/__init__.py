@@ -24,7 +24,7 @@ from simulator.learners import LinearOdds
 from ..public import CASES, obeys_both_rules
 from ..public.case import Case
 from ..public.files import Copies, Sorted
-from .layouts import LAYOUTS, examine
+from .layouts import LAYOUTS, examine, require_exact_comparison
 from .worlds import WORLDS, dataset, target
 
 DATASETS = 5
@@ -35,6 +35,8 @@ def is_repaired_on_any_data(student: Student, rng: Generator) -> None:
     """On data laid out differently, each model gets just what the question asks for."""
     for draw in LAYOUTS[student.question]:
         examine(student, draw(rng), rng)
+    if student.question == "duplicates_cv_error":
+        require_exact_comparison(student, rng)
 
 
 @check(*CASES, points=0.5, after=is_repaired_on_any_data)
@@ -42,7 +44,7 @@ def folds_follow_the_seed(student: Student, rng: Generator) -> None:
     """The folds are shuffled as the seed says."""
     case = CASES[student.question](rng)
     if isinstance(case, Sorted):  # a file can be in order without its labels showing it
-        case = Case(traceable_rows(len(case.data), rng), case.k)
+        case = Case(traceable_rows(151, rng), case.k)
     if not isinstance(case, Copies):
         case = replace(case, k=2)  # the cheapest
 

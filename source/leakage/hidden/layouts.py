@@ -6,9 +6,11 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from foldlab.checks import Failure, Rows, Student, draw_seed, traceable_rows
+from foldlab.checks import Failure, Rows, Student, draw_seed, require, traceable_rows
+from foldlab.checks.rows import UNKNOWN
 from foldlab.checks.trace import Fold
 
+from ..public import faults
 from ..public.case import Case, StepCase
 from ..public.columns import Screening, Selection
 from ..public.encoding import Encoding
@@ -36,9 +38,27 @@ def lookalikes(rng: Generator) -> Copies:
     return Copies.of(Rows(X, y), 5, 4, rng, (close[usual], mixed[usual]))
 
 
+def require_exact_comparison(student: Student, rng: Generator) -> None:
+    """Records that differ in the twelfth digit, which float32 and printing both lose.
+
+    The trace cannot tell them apart either. But no fold can hold them all, so every fit has some.
+    """
+    X, y = traceable_rows(83, rng).X, np.arange(83) % 2
+    X[:FAMILY] = X[0] * (1 + 1e-12 * np.arange(FAMILY))[:, None]
+    y[:FAMILY] = np.arange(FAMILY) % 6 != 3
+    data = Rows(X, y)
+    happened = "took records that differ only in the twelfth digit for copies of one"
+    for fit in Case(data, 4).call(student, draw_seed(rng)).fits:
+        rows = data.find(fit.X)
+        if fit.predictions and UNKNOWN not in rows:
+            require(((rows < FAMILY) & (fit.y == 1)).any(), faults.RECORDS_MERGED, happened)
+
+
 def _narrow_and_wide(kind: type[Selection]) -> list[Callable[[Generator], Case]]:
     return [
         partial(kind.draw, n=83, columns=13, keep=7, k=4),
+        # Among many columns of like strength, a statistic that is only near the right one errs.
+        partial(kind.draw, n=103, columns=100, keep=30, k=5),
         partial(kind.draw, n=47, columns=1050, keep=3, k=2),
     ]
 

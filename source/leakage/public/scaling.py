@@ -6,11 +6,12 @@ from typing import Self
 import numpy as np
 from numpy.random import Generator
 
-from foldlab.checks import Rows
+from foldlab.checks import Rows, Trace, require
 from foldlab.checks.rows import UNKNOWN
 from foldlab.checks.run import Fit
 from simulator.risk import Floats, Ints
 
+from . import faults
 from .case import StepCase
 
 NEAR = 1e-3  # neighbours in the first column are 0.4 or more apart
@@ -26,6 +27,7 @@ class Scaling(StepCase):
     @classmethod
     def draw(cls, rng: Generator, n: int = 61, columns: int = 3, k: int = 3) -> Self:
         spreads = np.exp(rng.uniform(-1, 4, columns))
+        spreads[-1] = 0.1  # so that a constant in the divisor must be small to be harmless
         X = spreads * (rng.exponential(size=(n, columns)) + rng.uniform(-4, 4, columns))
         X[:, 0] = rng.permutation(n) + rng.uniform(0.2, 0.8, n)
         return cls(Rows(X, rng.permutation(np.arange(n) % 2)), k)
@@ -36,6 +38,15 @@ class Scaling(StepCase):
                 if line and UNKNOWN not in (rows := self._nearest(np.polyval(line, values))):
                     return rows
         return np.full(len(X), UNKNOWN)
+
+    def require_folds(self, traced: Trace) -> None:
+        """A clipped value is a training row's, and must not be reported as that row's leak."""
+        for fold in traced.folds:
+            same = fold.X[:, None] == fold.fit.X
+            borrowed = same.any(axis=2) & ~same.all(axis=2)
+            happened = "replaced some of a validation row's values with a training row's"
+            require(not (len(fold.leaked) and borrowed.any()), faults.WRONG_STEP, happened)
+        super().require_folds(traced)
 
     def _line(self, values: Floats) -> tuple[float, float] | None:
         """The slope and intercept that carry `values` back into the first column, if any do."""

@@ -115,3 +115,26 @@ def column_cv_errors(model, X, y, k, seed):
 # %% wrong="always five folds" mistake="wrong_fold_count"
 def column_cv_errors(model, X, y, k, seed):
     return [shuffled_cv_error(model, X[:, [j]], y, 5, seed) for j in range(X.shape[1])]
+
+
+# %% wrong="drops rows where the column is missing" mistake="missing_values"
+def column_cv_errors(model, X, y, k, seed):
+    return [shuffled_cv_error(model, c[~np.isnan(c), None], y[~np.isnan(c)], k, seed) for c in X.T]
+
+
+# %% wrong="zeros_like takes X's integer type" mistake="rounded"
+def column_cv_errors(model, X, y, k, seed):
+    out = np.zeros_like(X[0])
+    for j in range(len(out)):
+        out[j] = shuffled_cv_error(model, X[:, [j]], y, k, seed)
+    return out
+
+
+# %% wrong="loss list never reset" mistake="wrong_value"
+def column_cv_errors(model, X, y, k, seed):
+    out, losses = [], []
+    for c in X.T:
+        for t, v in KFold(k, shuffle=True, random_state=seed).split(X):
+            losses.append(fold_loss(clone(model).fit(c[t, None], y[t]), c[v, None], y[v]))
+        out.append(np.mean(losses))
+    return out

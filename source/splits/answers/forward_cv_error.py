@@ -57,6 +57,17 @@ def forward_cv_error(model, X, y, times, k):
     return np.mean(losses)
 
 
+# %% right="predicts every row, and picks out the block"
+def forward_cv_error(model, X, y, times, k):
+    blocks = np.array_split(np.argsort(times), k + 1)
+    losses = []
+    for i in range(1, k + 1):
+        train, valid = np.concatenate(blocks[:i]), blocks[i]
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(log_loss(y[valid], fitted.predict_proba(X)[valid], labels=[0, 1]))
+    return np.mean(losses)
+
+
 # %% wrong="never sorts" mistake="trained_on_the_future"
 def forward_cv_error(model, X, y, times, k):
     blocks = np.array_split(np.arange(len(y)), k + 1)

@@ -157,6 +157,16 @@ def grouped_cv_error(model, X, y, groups, k, seed):
     return np.mean(losses)
 
 
+# %% wrong="counts each group equally" mistake="groups_count_equally"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    losses = []
+    for train, valid in GroupKFold(k).split(X, y, groups):
+        fitted = clone(model).fit(X[train], y[train])
+        for group in np.unique(groups[valid]):
+            losses.append(fold_loss(fitted, X[groups == group], y[groups == group]))
+    return np.mean(losses)
+
+
 # %% wrong="returns the last fold" mistake="last_fold_only"
 def grouped_cv_error(model, X, y, groups, k, seed):
     losses = []
@@ -169,3 +179,23 @@ def grouped_cv_error(model, X, y, groups, k, seed):
 # %% wrong="a constant near the truth" mistake="model_unused"
 def grouped_cv_error(model, X, y, groups, k, seed):
     return 0.70
+
+
+# %% wrong="random fold for each group, empty folds skipped" mistake="empty_fold"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    ids, code = np.unique(groups, return_inverse=True)
+    fold = np.random.default_rng(seed).integers(k, size=len(ids))[code]
+    return np.mean(
+        [
+            fold_loss(clone(model).fit(X[fold != f], y[fold != f]), X[fold == f], y[fold == f])
+            for f in np.unique(fold)
+        ]
+    )
+
+
+# %% wrong="averages each group's mean loss" mistake="groups_count_equally"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    q = np.empty(len(y))
+    for t, v in GroupKFold(k).split(X, y, groups):
+        q[v] = clone(model).fit(X[t], y[t]).predict_proba(X[v])[:, 1]
+    return pd.Series(-np.log(np.where(y == 1, q, 1 - q))).groupby(groups).mean().mean()

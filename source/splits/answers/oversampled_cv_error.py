@@ -86,6 +86,17 @@ def oversampled_cv_error(model, X, y, k, seed):
     return np.mean(losses)
 
 
+# %% right="repeats the rare rows in turn"
+def oversampled_cv_error(model, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        zeros, ones = train[y[train] == 0], train[y[train] == 1]
+        rows = np.r_[zeros, np.resize(ones, len(zeros))]
+        fitted = clone(model).fit(X[rows], y[rows])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
 # %% wrong="oversamples first, and stratifies" mistake="copies_on_both_sides"
 from sklearn.model_selection import StratifiedKFold
 
@@ -165,6 +176,27 @@ def oversampled_cv_error(model, X, y, k, seed):
     return np.mean(losses)
 
 
+# %% wrong="weights the rare rows and copies none" mistake="not_oversampled"
+def oversampled_cv_error(model, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        fitted = clone(model).fit(
+            X[train], y[train], sample_weight=np.where(y[train] == 1, 7.0, 1.0)
+        )
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="always adds two copies of each rare row" mistake="wrong_number_of_copies"
+def oversampled_cv_error(model, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        rows = np.r_[train, np.repeat(train[y[train] == 1], 2)]
+        fitted = clone(model).fit(X[rows], y[rows])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
 # %% wrong="copies without the seed" mistake="seed_ignored"
 def oversampled_cv_error(model, X, y, k, seed):
     losses = []
@@ -198,3 +230,13 @@ def oversampled_cv_error(model, X, y, k, seed):
 # %% wrong="a constant near the truth" mistake="model_unused"
 def oversampled_cv_error(model, X, y, k, seed):
     return 0.52
+
+
+# %% wrong="counts the copies from all the rows" mistake="wrong_number_of_copies"
+def oversampled_cv_error(model, X, y, k, seed):
+    out = []
+    rng = np.random.default_rng(seed)
+    for t, v in KFold(k, shuffle=True, random_state=seed).split(X):
+        r = np.r_[t, rng.choice(t[y[t] == 1], len(y) - 2 * int(y.sum()))]
+        out.append(fold_loss(clone(model).fit(X[r], y[r]), X[v], y[v]))
+    return np.mean(out)

@@ -67,6 +67,22 @@ def weighted_cv_error(model, X, y, weights, k, seed):
     return np.mean(losses)
 
 
+# %% right="metadata routing sends the weights to the scorer"
+from sklearn import config_context
+from sklearn.metrics import get_scorer
+from sklearn.model_selection import cross_val_score
+
+
+def weighted_cv_error(model, X, y, weights, k, seed):
+    with config_context(enable_metadata_routing=True):
+        scorer = get_scorer("neg_log_loss").set_score_request(sample_weight=True)
+        plain = clone(model).set_fit_request(sample_weight=False)
+        folds = KFold(k, shuffle=True, random_state=seed)
+        return -cross_val_score(
+            plain, X, y, cv=folds, scoring=scorer, params={"sample_weight": weights}
+        ).mean()
+
+
 # %% wrong="ignores the weights" mistake="weights_ignored"
 def weighted_cv_error(model, X, y, weights, k, seed):
     return shuffled_cv_error(model, X, y, k, seed)
@@ -196,3 +212,13 @@ def weighted_cv_error(model, X, y, weights, k, seed):
 # %% wrong="a constant near the truth" mistake="model_unused"
 def weighted_cv_error(model, X, y, weights, k, seed):
     return 0.58
+
+
+# %% wrong="caps extreme weights" mistake="wrong_weighting"
+def weighted_cv_error(model, X, y, weights, k, seed):
+    from sklearn.model_selection import cross_val_predict
+
+    p = cross_val_predict(
+        model, X, y, cv=KFold(k, shuffle=True, random_state=seed), method="predict_proba"
+    )
+    return log_loss(y, p, sample_weight=np.minimum(weights, 10 * weights.mean()))

@@ -1,10 +1,14 @@
 """The same rules on data laid out otherwise, and the use of the seed."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from foldlab.checks import (
     Mistake,
+    Recorder,
     Rows,
     Student,
     check,
@@ -24,11 +28,19 @@ GROUP_IDS_ASSUMED = Mistake(
     "Works only for ids 0, 1, 2, ...",
     "Does your code do anything with a group's id other than compare it with other ids?",
 )
+EMPTY_FOLD = Mistake(
+    "empty_fold", "A fold with no group", "With as few groups as folds, does every fold get one?"
+)
+MISSING_VALUES = Mistake(
+    "missing_values",
+    "Rows with missing values not scored",
+    "Can two columns' errors be compared if they were measured on different rows?",
+)
 
 
 @check("grouped_cv_error", points=2, after=grouped.averages_the_folds)
 def takes_any_groups(student: Student, rng: Generator) -> None:
-    """Groups stay whole when their rows are scattered, and their ids are large or are text."""
+    """Groups stay whole when they are scattered or few, and their ids are large or are text."""
     data, numbers = grouped.grouped_rows(70, rng)
     order = rng.permutation(len(data))
     data, numbers = Rows(data.X[order], data.y[order]), numbers[order]
@@ -44,6 +56,20 @@ def takes_any_groups(student: Student, rng: Generator) -> None:
         student.last_call += f" with {words}"
         grouped.is_grouped_k_fold(traced, groups, k)
         rules.returns_the_loss(traced)
+    _fills_every_fold(student, rng)
+
+
+def _fills_every_fold(student: Student, rng: Generator) -> None:
+    """A fold drawn for each group, or cuts at equal counts of rows, would leave a fold empty."""
+    k, words = 8, "with 8 groups of unequal sizes"
+    groups = np.repeat(np.arange(k), rng.permutation([10, 10, 10, 12, 12, 14, 16, 60]))
+    data = Rows(rng.standard_normal((len(groups), 4)), np.arange(len(groups)) % 2)
+    with errors_mean(EMPTY_FOLD, words):
+        traced = grouped.trace_grouped(student, data, groups, k, draw_seed(rng))
+    student.last_call += f" {words}"
+    require(len(traced.folds) >= k, EMPTY_FOLD, f"scored only {len(traced.folds)} folds")
+    grouped.is_grouped_k_fold(traced, groups, k)
+    rules.returns_the_loss(traced)
 
 
 @check("grouped_cv_error", points=0.5, after=grouped.keeps_groups_whole)
@@ -90,9 +116,10 @@ def seeds_the_folds_and_the_copies(student: Student, rng: Generator) -> None:
 
 @check("weighted_cv_error", points=1.5, after=weighted.weights_the_losses)
 def takes_any_weights(student: Student, rng: Generator) -> None:
-    """It also holds when every row has its own weight, and when the weights add up to 1."""
-    for n, k, total in ((153, 5, 1.0), (71, 2, 900.0)):
+    """It also holds when every row has its own weight, one is huge, or they add up to 1."""
+    for n, k, total, heaviest in ((153, 5, 1.0, 10), (71, 2, 900.0, 100)):
         weights = rng.lognormal(size=n)
+        weights[rng.integers(n)] = heaviest
         weights *= total / weights.sum()
         data = traceable_rows(n, rng, columns=3)
         traced = weighted.trace_weighted(student, data, weights, k, draw_seed(rng))
@@ -109,13 +136,29 @@ def seeds_the_weighted_folds(student: Student, rng: Generator) -> None:
 
 @check("column_cv_errors", points=1, after=columns.lists_the_errors_in_order)
 def takes_any_table(student: Student, rng: Generator) -> None:
-    """It also holds for a wider table, for one column, and for another k."""
-    for n, width, k in ((61, 7, 2), (122, 1, 4), (91, 2, 3)):
-        data = traceable_rows(n, rng, columns=width)
+    """It also holds for other widths, another k, whole numbers and missing values."""
+    integers: NDArray[Any] = rng.permutation(182).reshape(91, 2)
+    counts = Rows(integers, traceable_rows(91, rng).y)
+    wide, narrow = traceable_rows(61, rng, columns=7), traceable_rows(122, rng, columns=1)
+    for data, k in ((wide, 2), (narrow, 4), (counts, 3)):
         traces = columns.trace_columns(student, data, k, draw_seed(rng))
+        if data is counts:
+            student.last_call += " of integers"
         for traced in traces:
             rules.is_k_fold(traced, k)
         columns.returns_each_loss(traces)
+    _keeps_rows_with_missing_values(student, rng)
+
+
+def _keeps_rows_with_missing_values(student: Student, rng: Generator) -> None:
+    """Such rows cannot be told apart, so they are only counted."""
+    data, words = traceable_rows(80, rng, columns=1), "with 8 missing values"
+    data.X[:8] = np.nan
+    with errors_mean(MISSING_VALUES, words):
+        run = student.call(model=Recorder(), X=data.X, y=data.y, k=2, seed=draw_seed(rng))
+        columns.errors_of(run, 1)
+    scored = sum(len(asked.X) for fit in run.fits for asked in fit.predictions)
+    require(scored >= len(data), MISSING_VALUES, f"{words} scored only {scored} rows")
 
 
 @check("column_cv_errors", points=0.5, after=columns.cross_validates_each_column)

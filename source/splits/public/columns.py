@@ -74,8 +74,11 @@ def returns_each_loss(traces: list[Trace]) -> None:
         values = sorted(traced.value for traced in traces)
         moved = all(map(agrees, values, sorted(traced.right_value for traced in traces)))
         require(not moved, COLUMNS_REORDERED, "returned the right errors in another order")
-    for traced in traces:
-        rules.returns_the_loss(traced)
+    for place, traced in enumerate(traces):
+        try:
+            rules.returns_the_loss(traced)
+        except Failure as failure:
+            raise Failure(failure.mistake, f"for column {place} {failure.happened}") from failure
 
 
 @check("column_cv_errors")

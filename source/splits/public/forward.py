@@ -1,5 +1,6 @@
 """Public checks of `forward_cv_error`."""
 
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from foldlab.checks import (
     rules,
     trace,
 )
+from foldlab.checks.narrowing import reread, scoring_only
 from foldlab.checks.splits import Split, Splits
 from simulator.risk import Ints
 
@@ -48,7 +50,11 @@ def timed_rows(n: int, rng: Generator) -> tuple[Rows, Ints]:
 
 
 def trace_forward(student: Student, data: Rows, times: NDArray[Any], k: int) -> Trace:
-    return trace(student.call(model=Recorder(), X=data.X, y=data.y, times=times, k=k), data)
+    traced = trace(student.call(model=Recorder(), X=data.X, y=data.y, times=times, k=k), data)
+    # A model may be asked about all later rows, and scored on those that the next one adds.
+    folds = sorted(traced.folds, key=lambda fold: len(fold.trained))
+    blocks = [scoring_only(fold, later.trained) for fold, later in pairwise(folds)]
+    return reread(traced, [*blocks, folds[-1]])
 
 
 def moves_forward(traced: Trace, places: Ints, k: int) -> Splits:

@@ -1,5 +1,6 @@
 """Public checks of `grouped_cv_error`."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -18,12 +19,19 @@ from foldlab.checks import (
     rules,
     trace,
 )
+from foldlab.checks.formulas import Fault, agrees
+from foldlab.checks.trace import folds_of
 from simulator.risk import Ints
 
 GROUP_SPLIT = Mistake(
     "group_split",
     "A group on both sides",
     "Do you share out the rows among the folds, or the groups?",
+)
+GROUPS_COUNT_EQUALLY = Mistake(
+    "groups_count_equally",
+    "A mean over groups",
+    "Should a group of eight rows count as much as a group of two?",
 )
 
 
@@ -35,7 +43,22 @@ def grouped_rows(count: int, rng: Generator) -> tuple[Rows, Ints]:
 
 def trace_grouped(student: Student, data: Rows, groups: NDArray[Any], k: int, seed: int) -> Trace:
     run = student.call(model=Recorder(), X=data.X, y=data.y, groups=groups, k=k, seed=seed)
-    return trace(run, data)
+    traced = trace(run, data)
+    if traced.fault or len(traced.folds) > k:  # groups that are predicted singly look like folds
+        fault = Fault(GROUPS_COUNT_EQUALLY, "the mean of the groups' losses")
+        by_fit = replace(traced, folds=folds_of(run, data), fault=fault)
+        if any(agrees(traced.value, mean) for mean in _means_over_groups(by_fit, groups)):
+            return by_fit
+    return traced
+
+
+def _means_over_groups(traced: Trace, groups: NDArray[Any]) -> list[float]:
+    """Over all groups at once, and fold by fold."""
+    means = [
+        [fold.losses[groups[fold.scored] == group].mean() for group in set(groups[fold.scored])]
+        for fold in traced.folds
+    ]
+    return [np.concatenate(means).mean(), float(np.mean([np.mean(fold) for fold in means]))]
 
 
 def is_grouped_k_fold(traced: Trace, groups: NDArray[Any], k: int) -> None:

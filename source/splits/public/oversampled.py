@@ -34,6 +34,11 @@ NOT_OVERSAMPLED = Mistake(
     "Training rows not oversampled",
     "Which rows does the recipe that you are estimating fit its model to?",
 )
+WRONG_NUMBER_OF_COPIES = Mistake(
+    "wrong_number_of_copies",
+    "Labels not equally common",
+    "From which rows do you work out how many copies a fold needs?",
+)
 
 
 def rare_rows(n: int, ones: int, rng: Generator) -> Rows:
@@ -81,6 +86,10 @@ def _trains_on_balanced_rows(traced: Trace) -> None:
     rules.trains_on_the_rest(Splits(traced.n, without_copies))
     copied = max(np.count_nonzero(np.bincount(fold.trained) > 1) for fold in traced.folds)
     require(copied > 1, NOT_OVERSAMPLED, "made all of its copies from one row")
+    for fold, ones in pairs:
+        common, copies = np.bincount(y[fold.trained], minlength=2)
+        happened = f"trained a model on {common} rows labelled 0 and {copies} labelled 1"
+        require(abs(copies - common) <= len(ones), WRONG_NUMBER_OF_COPIES, happened)
 
 
 @check("oversampled_cv_error")

@@ -81,7 +81,7 @@ def corrected_se(differences, n_train, n_valid):
     return np.sqrt((1 / J + n_valid / n_train) * np.std(differences, ddof=1))
 
 
-# %% wrong="divides by J once more" mistake="wrong_value"
+# %% wrong="divides by J once more" mistake="wrong_formula"
 def corrected_se(differences, n_train, n_valid):
     J = len(differences)
     return np.sqrt((1 / J + n_valid / n_train) * np.var(differences, ddof=1) / J)

@@ -86,3 +86,13 @@ def covariance_optimism(Q, Y):
 def covariance_optimism(Q, Y):
     logits = np.log(Q / (1 - Q))
     return np.array([np.cov(logits[:, i], Y[:, i])[0, 1] for i in range(Y.shape[1])])
+
+
+# %% wrong="absolute covariances" mistake="wrong_formula"
+def covariance_optimism(Q, Y):
+    return np.abs((np.log(Q / (1 - Q)) * (Y - Y.mean(0))).mean(0)).mean()
+
+
+# %% wrong="Bessel's correction by rows" mistake="wrong_formula"
+def covariance_optimism(Q, Y):
+    return (np.log(Q / (1 - Q)) * (Y - Y.mean(0))).sum() / len(Y) / (Y.shape[1] - 1)

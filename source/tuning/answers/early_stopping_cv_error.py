@@ -64,6 +64,16 @@ def early_stopping_cv_error(model, X, y, stop_fraction, k, seed):
     return np.mean(losses)
 
 
+# %% right="predicts every row, and picks out the fold"
+def early_stopping_cv_error(model, X, y, stop_fraction, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        fit, stop = train_test_split(train, test_size=stop_fraction, random_state=seed)
+        fitted = clone(model).fit(X[fit], y[fit], X_stop=X[stop], y_stop=y[stop])
+        losses.append(mean_loss(y[valid], fitted.predict_proba(X)[valid, 1]))
+    return np.mean(losses)
+
+
 # %% wrong="splits off stop rows, but still stops on the fold" mistake="stopped_on_scored_rows"
 def early_stopping_cv_error(model, X, y, stop_fraction, k, seed):
     losses = []
@@ -177,3 +187,13 @@ def early_stopping_cv_error(model, X, y, stop_fraction, k, seed):
 # %% wrong="a constant near the truth" mistake="model_unused"
 def early_stopping_cv_error(model, X, y, stop_fraction, k, seed):
     return 0.66
+
+
+# %% wrong="stop rows drawn with replacement" mistake="stop_rows_repeated"
+def early_stopping_cv_error(model, X, y, stop_fraction, k, seed):
+    out, rng = [], np.random.default_rng(seed)
+    for t, v in KFold(k, shuffle=True, random_state=seed).split(X):
+        s = rng.choice(t, round(stop_fraction * len(t)))
+        a = np.setdiff1d(t, s)
+        out.append(fold_loss(clone(model).fit(X[a], y[a], X_stop=X[s], y_stop=y[s]), X[v], y[v]))
+    return np.mean(out)

@@ -91,3 +91,18 @@ def miss_rate(errors, risks, z):
 def miss_rate(errors, risks, z):
     reach = 1.645 * errors.std(axis=1, ddof=1) / np.sqrt(errors.shape[1])
     return np.mean(np.abs(errors.mean(axis=1) - risks) > reach)
+
+
+# %% wrong="K taken as the shorter side" mistake="wrong_width"
+def miss_rate(errors, risks, z):
+    return np.mean(
+        abs(errors.mean(1) - risks) > z * errors.std(1, ddof=1) / np.sqrt(min(errors.shape))
+    )
+
+
+# %% wrong="rounded to two places" mistake="rounded"
+def miss_rate(errors, risks, z):
+    return round(
+        np.mean(abs(errors.mean(1) - risks) > z * errors.std(1, ddof=1) / np.sqrt(errors.shape[1])),
+        2,
+    )

@@ -86,6 +86,24 @@ def nested_cv_error(candidates, X, y, k, seed):
     return np.mean(losses)
 
 
+# %% right="unshuffled inner folds, and predicts every row"
+def in_order(model, X, y, rows, k):
+    losses = []
+    for part in np.array_split(rows, k):
+        rest = np.setdiff1d(rows, part)
+        losses.append(mean_loss(y[part], model.fit(X[rest], y[rest]).predict_proba(X)[part, 1]))
+    return sum(losses)
+
+
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [in_order(c, X, y, train, k) for c in candidates]
+        fitted = clone(candidates[np.argmin(inner)]).fit(X[train], y[train])
+        losses.append(mean_loss(y[valid], fitted.predict_proba(X)[valid, 1]))
+    return np.mean(losses)
+
+
 # %% wrong="the best plain CV score" mistake="not_nested"
 def nested_cv_error(candidates, X, y, k, seed):
     return min(cv_error(c, X, y, k, seed) for c in candidates)
@@ -215,6 +233,28 @@ def nested_cv_error(candidates, X, y, k, seed):
     return np.mean(losses)
 
 
+# %% wrong="one holdout inside" mistake="inner_folds"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        a, b = train_test_split(train, random_state=seed)
+        inner = [fold_loss(clone(c).fit(X[a], y[a]), X[b], y[b]) for c in candidates]
+        fitted = clone(candidates[np.argmin(inner)]).fit(X[train], y[train])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="scores an inner model, with no refit" mistake="no_outer_score"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner = [cv_error(c, X[train], y[train], k, seed) for c in candidates]
+        part = next(KFold(k).split(train))[0]
+        fitted = clone(candidates[np.argmin(inner)]).fit(X[train[part]], y[train[part]])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
 # %% wrong="always five inner folds" mistake="inner_folds"
 def nested_cv_error(candidates, X, y, k, seed):
     losses = []
@@ -265,3 +305,21 @@ def nested_cv_error(candidates, X, y, k, seed):
 # %% wrong="a constant near the truth" mistake="model_unused"
 def nested_cv_error(candidates, X, y, k, seed):
     return 0.6
+
+
+# %% wrong="inner errors rounded to two places" mistake="wrong_winner"
+def nested_cv_error(candidates, X, y, k, seed):
+    out = []
+    for t, v in KFold(k, shuffle=True, random_state=seed).split(X):
+        best = min(candidates, key=lambda c: round(cv_error(c, X[t], y[t], k, seed), 2))
+        out.append(fold_loss(clone(best).fit(X[t], y[t]), X[v], y[v]))
+    return np.mean(out)
+
+
+# %% right="scores every candidate outside, and rounds the winners' mean"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for t, v in KFold(k, shuffle=True, random_state=seed).split(X):
+        outer = [fold_loss(clone(c).fit(X[t], y[t]), X[v], y[v]) for c in candidates]
+        losses.append(outer[np.argmin([cv_error(c, X[t], y[t], k, seed) for c in candidates])])
+    return round(np.mean(losses), 3)

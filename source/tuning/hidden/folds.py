@@ -5,6 +5,7 @@ from numpy.random import Generator
 
 from foldlab.checks import (
     Mistake,
+    Rows,
     Student,
     check,
     draw_seed,
@@ -13,6 +14,7 @@ from foldlab.checks import (
     traceable_rows,
 )
 from foldlab.checks.seeding import is_seeded
+from simulator.learners import LinearOdds
 
 from ..public import nested, stopping
 
@@ -25,7 +27,7 @@ STOP_ROWS_IN_ORDER = Mistake(
 
 @check("nested_cv_error", points=2, after=nested.scores_each_winner)
 def nests_any_search(student: Student, rng: Generator) -> None:
-    """It also holds for more candidates, for a single one, and for another k."""
+    """It also holds for more candidates, for a single one, for near ties and for another k."""
     # Many close contests, so that a wrong rule for the winner cannot agree with all of them.
     for n, count, k in ((163, 4, 4), (121, 6, 2), (125, 5, 2), (102, 1, 2)):
         search = nested.run_search(student, traceable_rows(n, rng), count, k, draw_seed(rng))
@@ -35,6 +37,18 @@ def nests_any_search(student: Student, rng: Generator) -> None:
             search.searches_inside(outer)
             search.scores_the_winners(outer)
         rules.returns_the_loss(outer)
+    _decides_near_ties(student, rng)
+
+
+def _decides_near_ties(student: Student, rng: Generator) -> None:
+    """Timid fits of a plain signal, whose errors fall by about 0.001 from one to the next."""
+    X = rng.standard_normal((180, 4))
+    data = Rows(X, (X[:, 0] > np.median(X[:, 0])).astype(int))
+    learners = [LinearOdds(penalty=50_000 / step) for step in (2, 3, 1)]
+    search = nested.search_among(student, data, learners, 3, draw_seed(rng))
+    outer = search.outer()
+    search.searches_inside(outer)
+    search.scores_the_winners(outer)
 
 
 @check("nested_cv_error", points=0.5, after=nested.searches_inside_each_fold)

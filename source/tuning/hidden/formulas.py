@@ -43,12 +43,14 @@ def is_the_mean_covariance(student: Student, rng: Generator) -> None:
     """It is the formula's value, with more draws than rows or fewer, and for bold predictions."""
     for draws, n, boldness in ((40, 7, 1), (12, 50, 1), (25, 25, 2.5)):
         logits, Y = statistics.redrawn(draws, n, rng)
+        logits[:, ::4] *= -1  # an estimated covariance can be negative, and counts as it is
         logits = np.clip(boldness * logits, -8, 8)
         plain = mean_covariance(logits, Y)
         right = [plain, plain * draws / (draws - 1)]
         slips = [(2 * value, FACTOR_OF_TWO) for value in right]
         slips += [(v / np.log(base), mistakes.WRONG_LOG_BASE) for v in right for base in (2, 10)]
-        _is_one_of(statistics.optimism_of(student, logits, Y), right, slips, mistakes.WRONG_VALUE)
+        value = statistics.optimism_of(student, logits, Y)
+        _is_one_of(value, right, slips, statistics.WRONG_FORMULA)
 
 
 @check(
@@ -65,13 +67,13 @@ def is_the_corrected_error(student: Student, rng: Generator) -> None:
             (np.sqrt((1 / count + n_valid / (n_train + n_valid)) * variance), WRONG_RATIO),
         ]
         value = statistics.se_of(student, differences, n_train, n_valid)
-        _is_one_of(value, [right], slips, mistakes.WRONG_VALUE)
+        _is_one_of(value, [right], slips, statistics.WRONG_FORMULA)
 
 
 @check("miss_rate", points=2, after=statistics.counts_plain_misses)
 def counts_near_misses(student: Student, rng: Generator) -> None:
     """It tells near misses from near hits, for any z and any number of folds."""
-    for datasets, k, z in ((400, 4, 1.645), (250, 10, 1.0), (200, 3, 2.576)):
+    for datasets, k, z in ((400, 4, 1.645), (250, 10, 1.0), (200, 3, 2.576), (32, 80, 1.833)):
         errors = rng.normal(1, 0.1, (datasets, 1)) + rng.normal(0, 0.05, (datasets, k))
         # Each risk lies a known number of half-widths from its centre, and none on an edge.
         distances = rng.choice([0.3, 0.7, 0.9, 0.99, 1.01, 1.1, 1.5, 2.5], datasets)
@@ -80,5 +82,6 @@ def counts_near_misses(student: Student, rng: Generator) -> None:
         factors = [(np.sqrt(1 - 1 / k), WRONG_DIVISOR)]
         factors += [(factor, WRONG_WIDTH) for factor in (np.sqrt(k), 1.645 / z, 1.96 / z, 1 / z)]
         slips = [(float(np.mean(distances > factor)), mistake) for factor, mistake in factors]
-        value = statistics.rate_of(student, errors, risks, z)
-        _is_one_of(value, [float(np.mean(distances > 1))], slips, WRONG_WIDTH)
+        right = float(np.mean(distances > 1))
+        slips.append((round(right, 2), mistakes.ROUNDED))
+        _is_one_of(statistics.rate_of(student, errors, risks, z), [right], slips, WRONG_WIDTH)

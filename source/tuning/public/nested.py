@@ -1,7 +1,7 @@
 """Public checks of `nested_cv_error`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
@@ -23,6 +23,7 @@ from foldlab.checks import (
     traceable_rows,
 )
 from foldlab.checks.formulas import Fault, agrees, right_values, wrong_values
+from foldlab.checks.narrowing import scoring_only
 from foldlab.checks.partitions import partitions
 from foldlab.checks.splits import Splits
 from foldlab.checks.trace import Fold, all_folds
@@ -74,15 +75,15 @@ class Search:
             happened = f"did not score {self.k} outer folds, each after fitting to all other rows"
             raise Failure(NO_OUTER_SCORE, happened)
         for exactly in (True, False):
-            for run in runs:
-                if any(agrees(self.value, right, exactly=exactly) for right in _errors(run)):
-                    return Trace(n, run, self.data, LOG_LOSS, self.value, None)
-        run = max(runs, key=lambda some: sum(map(self._has_won, some)))
+            # Close candidates may give one rounded value, so the winners get the benefit of it.
+            if fitting := [run for run in runs if self._gives_the_value(run, exactly)]:
+                return Trace(n, max(fitting, key=self._wins), self.data, LOG_LOSS, self.value, None)
+        run = max(runs, key=self._wins)
         return Trace(n, run, self.data, LOG_LOSS, self.value, self._fault(run))
 
     def inner(self, outer: Fold) -> dict[str, list[float]]:
         """Each candidate's CV error within an outer fold's training rows, by every right route."""
-        within = [_within(fold, outer) for fold in self.folds if _is_inside(fold, outer)]
+        within = [scoring_only(f, outer.trained) for f in self.folds if _is_inside(f, outer)]
         usable = [f for f in within if len(f.trained) + len(f.scored) == len(outer.trained)]
         errors = {}
         for name in self.names:
@@ -111,6 +112,12 @@ class Search:
                 happened = f"scored `{name}` on a fold where the inner CV errors were {errors}"
                 raise Failure(WRONG_WINNER, happened)
         rules.returns_the_loss(outer)
+
+    def _gives_the_value(self, run: Sequence[Fold], exactly: bool) -> bool:
+        return any(agrees(self.value, right, exactly=exactly) for right in _errors(run))
+
+    def _wins(self, run: Sequence[Fold]) -> int:
+        return sum(map(self._has_won, run))
 
     def _has_won(self, fold: Fold) -> bool:
         """Under some right way of averaging, and allowing for float32."""
@@ -142,15 +149,15 @@ def _is_inside(fold: Fold, outer: Fold) -> bool:
     return trained < set(outer.trained.tolist()) and trained.isdisjoint(fold.scored.tolist())
 
 
-def _within(fold: Fold, outer: Fold) -> Fold:
-    """An inner fit without whatever else it predicted."""
-    at = np.isin(fold.scored, outer.trained)
-    return replace(fold, scored=fold.scored[at], output=fold.output[at], losses=fold.losses[at])
-
-
 def run_search(student: Student, data: Rows, count: int, k: int, seed: int) -> Search:
-    names = [f"candidates[{place}]" for place in range(count)]
-    candidates = [Recorder(Fingerprint(salt), name) for salt, name in enumerate(names)]
+    return search_among(student, data, [Fingerprint(salt) for salt in range(count)], k, seed)
+
+
+def search_among(
+    student: Student, data: Rows, learners: Sequence[object], k: int, seed: int
+) -> Search:
+    names = [f"candidates[{place}]" for place in range(len(learners))]
+    candidates = [Recorder(learner, name) for learner, name in zip(learners, names, strict=True)]
     run = student.call(candidates=candidates, X=data.X, y=data.y, k=k, seed=seed)
     value = run.number()
     folds = all_folds(run, data)

@@ -39,6 +39,19 @@ WRONG_INTERVAL = Mistake(
     "Not each dataset's own interval",
     "For one dataset, what are the two ends of its interval, and which risk should lie between?",
 )
+WRONG_FORMULA = Mistake(
+    "wrong_formula",
+    "Not the formula's value",
+    "On a tiny example, does each term of your code match the formula worked by hand?",
+)
+
+
+def _number(student: Student, size: str, **arguments: object) -> float:
+    """These arrays' lines are not rows of data, so feedback gives `size` in place of a count."""
+    try:
+        return student.call(**arguments).number()
+    finally:
+        student.last_call = f"{student.last_call.partition(' on ')[0]} on {size}"
 
 
 def redrawn(draws: int, n: int, rng: Generator) -> tuple[Floats, Ints]:
@@ -48,7 +61,7 @@ def redrawn(draws: int, n: int, rng: Generator) -> tuple[Floats, Ints]:
 
 
 def optimism_of(student: Student, logits: Floats, Y: Ints) -> float:
-    return student.call(Q=sigmoid(logits), Y=Y).number()
+    return _number(student, f"{len(Y)} draws of {Y.shape[1]} rows", Q=sigmoid(logits), Y=Y)
 
 
 @check("covariance_optimism")
@@ -81,11 +94,13 @@ def is_a_mean_over_logits(student: Student, rng: Generator) -> None:
     require(isclose(moved, once, abs_tol=0.002), NOT_THE_LOGIT, happened)
     twice = optimism_of(student, np.tile(logits, 2), np.tile(Y, 2))
     happened = f"went from {once:.4f} to {twice:.4f} when every row was listed twice"
-    require(isclose(twice, once, abs_tol=0.002), mistakes.SUM_FOR_MEAN, happened)
+    mistake = mistakes.SUM_FOR_MEAN if isclose(twice, 2 * once, abs_tol=0.002) else WRONG_FORMULA
+    require(isclose(twice, once, abs_tol=0.002), mistake, happened)
 
 
 def se_of(student: Student, differences: Floats, n_train: int, n_valid: int) -> float:
-    return student.call(differences=differences, n_train=n_train, n_valid=n_valid).number()
+    size = f"{len(differences)} differences"
+    return _number(student, size, differences=differences, n_train=n_train, n_valid=n_valid)
 
 
 @check("corrected_se")
@@ -104,7 +119,7 @@ def measures_spread(student: Student, rng: Generator) -> None:
     happened = f"went from {once:.4f} to {doubled:.4f} when the differences were doubled"
     require(once > 0 and isclose(doubled, 2 * once, abs_tol=0.002), WRONG_POWER, happened)
     happened = f"went from {once:.4f} to {moved:.4f} when 3 was added to every difference"
-    require(isclose(moved, once, abs_tol=0.002), mistakes.WRONG_VALUE, happened)
+    require(isclose(moved, once, abs_tol=0.002), WRONG_FORMULA, happened)
 
 
 @check("corrected_se", points=0.5, after=gives_a_standard_error)
@@ -117,7 +132,8 @@ def depends_on_the_split(student: Student, rng: Generator) -> None:
 
 
 def rate_of(student: Student, errors: Floats, risks: Floats, z: float) -> float:
-    rate = student.call(errors=errors, risks=risks, z=z).number()
+    size = f"{len(errors)} datasets of {errors.shape[1]} folds"
+    rate = _number(student, size, errors=errors, risks=risks, z=z)
     require(0 <= rate <= 1, NOT_A_SHARE, f"returned {rate:.4g}")
     return rate
 

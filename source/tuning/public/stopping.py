@@ -18,6 +18,7 @@ from foldlab.checks import (
     trace,
     traceable_rows,
 )
+from foldlab.checks.narrowing import reread, scoring_only
 from foldlab.checks.rows import UNKNOWN
 from foldlab.checks.splits import Split, Splits
 from foldlab.checks.trace import Fold
@@ -36,6 +37,9 @@ STOPPED_ON_FITTED_ROWS = Mistake(
     "Stopped on the fitted rows",
     "Does the loss on rows that the model is fitted to ever tell it to stop?",
 )
+STOP_ROWS_REPEATED = Mistake(
+    "stop_rows_repeated", "Stop rows drawn twice", "Can your draw pick the same row again?"
+)
 WRONG_STOP_SHARE = Mistake(
     "wrong_stop_share", "Wrong number of stop rows", "Of which rows is `stop_fraction` a share?"
 )
@@ -43,7 +47,12 @@ WRONG_STOP_SHARE = Mistake(
 
 def trace_stopping(student: Student, data: Rows, share: float, k: int, seed: int) -> Trace:
     run = student.call(model=Recorder(), X=data.X, y=data.y, stop_fraction=share, k=k, seed=seed)
-    return trace(run, data)
+    traced = trace(run, data)
+    if not traced.fault or not all("X_stop" in fold.fit.options for fold in traced.folds):
+        return traced
+    # A model may be asked about all rows, its stop rows too, and scored on the others.
+    folds = [scoring_only(f, np.setdiff1d(f.scored, stop_rows(f, data))) for f in traced.folds]
+    return reread(traced, folds)
 
 
 def stop_rows(fold: Fold, data: Rows) -> Ints:
@@ -75,6 +84,10 @@ def stops_on_rows_of_its_own(traced: Trace, share: float, k: int) -> Splits:
         if most := max(map(len, shared)):
             figure = splits.diagram(shared, f"The marked rows were stop rows, and {use} too.")
             raise Failure(mistake, f"stopped a model on {most} of the rows that it {use}", figure)
+    for _, stop in pairs:
+        distinct = len(np.unique(stop))
+        happened = f"stopped on {len(stop)} rows, of which only {distinct} are different"
+        require(distinct == len(stop), STOP_ROWS_REPEATED, happened)
     rules.is_k_fold(splits, k)
     for fold, stop in pairs:
         training = len(fold.trained) + len(stop)
