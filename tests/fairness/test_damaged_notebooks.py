@@ -389,6 +389,12 @@ def test_a_missing_name_is_traced_to_the_statement_that_failed(grader):
     assert "First cause: Cell 3, line 1" in message and "ModuleNotFoundError" in message
 
 
+def test_a_missing_name_is_traced_to_a_star_import_that_failed(grader):
+    source = f"from no_such_package import *\neps = TINY\n{SURPRISE}"
+    message = question(grader.grade(notebook(surprise=source)), "surprise").first_problem.message
+    assert "First cause: Cell 3, line 1" in message and "ModuleNotFoundError" in message
+
+
 @pytest.mark.parametrize(("source", "said"), [("b", "NameError"), ('"b', "SyntaxError")])
 def test_a_choice_that_fails_is_an_error_and_not_a_blank(grader, source, said):
     result = grader.grade(notebook(choice_folds=f"choice_folds = {source}"))

@@ -58,7 +58,9 @@ def _one_key(key, full):
     @cache
     def graded(*items):
         params = dict(items)
-        return losses_on(params, slice(None), heldout), cross_validate(params, train, fit_and_predict)
+        return losses_on(params, slice(None), heldout), cross_validate(
+            params, train, fit_and_predict
+        )
 
     stand_in = graded(*TUNED.items())[1]  # for the reference
     least_se = max(stand_in.fold_se, stand_in.row_se)

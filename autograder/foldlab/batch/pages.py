@@ -49,5 +49,5 @@ class Desk:
 @cache
 def batch_digest() -> str:
     """Of the code that lies between a result and its page."""
-    folders = ("batch", "feedback", "marks", "reports", "store")
+    folders = ("batch", "explain", "marks", "reports", "store")
     return fingerprint([], [path for name in folders for path in files_under(ENGINE_ROOT / name)])

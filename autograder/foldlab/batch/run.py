@@ -16,7 +16,7 @@ from foldlab.batch.pool import examine_in_pool
 from foldlab.batch.publish import publish
 from foldlab.course import Course
 from foldlab.errors import UsageError
-from foldlab.feedback.words import count
+from foldlab.explain.words import count
 from foldlab.gradebook import read_lms_sheet, refuse_mismatch
 from foldlab.intake import Download, latest_submissions, open_download, read_uploads
 from foldlab.marks import Grade, LatePolicy, Sheet, read_sheet

@@ -10,7 +10,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from foldlab.batch.changes import CHANGES, Change, points_text
-from foldlab.feedback.words import count
+from foldlab.explain.words import count
 from foldlab.intake.files import printable
 from foldlab.lab import Lab
 from foldlab.marks import SHEET, Grade

@@ -72,4 +72,4 @@ def as_notebook(lab: str, cells: Iterable[Cell]) -> "NotebookNode":
         nodes.append(node)
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}, "foldlab": {"lab": lab}}
     notebook = {"nbformat": 4, "nbformat_minor": 5, "metadata": metadata, "cells": nodes}
-    return cast("NotebookNode", nbformat.from_dict(notebook))  # type: ignore[no-untyped-call]
+    return cast("NotebookNode", nbformat.from_dict(notebook))

@@ -63,7 +63,7 @@ def _cut_off(notebook: Notebook) -> Upload:
 
 
 def _code_cell(name: str, source: str) -> Notebook:
-    return nbformat.v4.new_code_cell(source, id=name)  # type: ignore[no-untyped-call]
+    return nbformat.v4.new_code_cell(source, id=name)
 
 
 # By a student's number; in a large class they come round again.

@@ -89,7 +89,7 @@ def _prose(model_answer: str, skill: float, rng: Random) -> tuple[str, float]:
 
 def _plots(solution: Path) -> dict[str, list[Notebook]]:
     """The pictures among each cell's outputs, by the cell's id."""
-    cells = nbformat.read(solution, as_version=4).cells  # type: ignore[no-untyped-call]
+    cells = nbformat.read(solution, as_version=4).cells
     return {
         cell.id: [
             shown for shown in cell.get("outputs", []) if "image/png" in shown.get("data", {})

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from foldlab.feedback import question_text
-from foldlab.feedback.words import printable
+from foldlab.explain import question_text
+from foldlab.explain.words import printable
 from foldlab.results import NotebookResult, QuestionResult
 
 

@@ -103,7 +103,10 @@ class Planner:
         return [members for members, _ in groups]
 
     def definitions(self, name: str) -> list[Statement]:
-        return [self._timeline.steps[i].statement for i in self._timeline.writers.get(name, ())]
+        """The statements that bind a name; if none does, those that may, such as star imports."""
+        writers = self._timeline.writers
+        found = writers.get(name) or writers.get(EVERYTHING, [])
+        return [self._timeline.steps[i].statement for i in found]
 
     def _slice(self, only: Collection[str] | None, moment: Moment, cautious: bool = False) -> Slice:
         chosen = Slice(self._mutations, self._graded, self._starter.functions, moment, cautious)

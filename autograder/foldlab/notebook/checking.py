@@ -6,8 +6,8 @@ from difflib import get_close_matches
 from foldlab.checks.loading import load_checks
 from foldlab.checks.marking import mark
 from foldlab.errors import UsageError
+from foldlab.explain import question_html, question_text
 from foldlab.extract.starter import read_starter
-from foldlab.feedback import question_html, question_text
 from foldlab.lab import Lab, Question
 from foldlab.notebook.display import Shown, paragraph
 from foldlab.notebook.handout import find_handout, load_handout

@@ -9,7 +9,7 @@ from IPython.core import getipython
 from IPython.core.interactiveshell import InteractiveShell
 
 from foldlab.errors import UsageError
-from foldlab.feedback.words import printable, spans
+from foldlab.explain.words import printable, spans
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 import time
 from collections.abc import Iterator
 
-from foldlab.feedback.outline import outline
-from foldlab.feedback.words import count
+from foldlab.explain.outline import outline
+from foldlab.explain.words import count
 from foldlab.grader import Grader
 from foldlab.lab import Lab
 from foldlab.notebook.display import Shown, paragraph, together

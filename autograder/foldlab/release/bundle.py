@@ -30,7 +30,7 @@ STUDENT_ENGINE = (
     *(f"challenge/{name}.py" for name in ("parameters", "record", "table")),
     "checks/*",
     "extract/*",
-    "feedback/*",
+    "explain/*",
     "notebook/*",
     "sandbox/__init__.py",
     "sandbox/calls.py",
@@ -38,7 +38,9 @@ STUDENT_ENGINE = (
     "sandbox/interpreter.py",
     "sandbox/limits.py",
     "sandbox/plain.py",
+    "sandbox/progress.py",
     "sandbox/recorder.py",
+    "sandbox/sequential.py",
 )
 
 
@@ -74,7 +76,7 @@ def notebook_bytes(notebook: "NotebookNode") -> bytes:
     import nbformat
 
     nbformat.validate(notebook)
-    return f"{nbformat.writes(notebook)}\n".encode()  # type: ignore[no-untyped-call]
+    return f"{nbformat.writes(notebook)}\n".encode()
 
 
 def zip_bytes(folder: str, bundle: Mapping[str, bytes]) -> bytes:

@@ -41,7 +41,7 @@ def run_in_bundle(lab: str, archive: bytes, notebook: NotebookNode) -> NotebookN
         folder = scratch / lab
         (folder / f"{lab}.ipynb").write_bytes(notebook_bytes(notebook))  # for submit() to find
         ran = deepcopy(notebook)
-        ran.cells.append(new_code_cell(USES_THE_BUNDLE))  # type: ignore[no-untyped-call]
+        ran.cells.append(new_code_cell(USES_THE_BUNDLE))
         _execute(ran, folder, f"{lab}.ipynb")
     ran.cells.pop()
     ran.metadata = notebook.metadata
@@ -49,7 +49,7 @@ def run_in_bundle(lab: str, archive: bytes, notebook: NotebookNode) -> NotebookN
     places |= {prefix: "<python>" for prefix in (sys.prefix, sys.base_prefix) if prefix != "/usr"}
     for cell in ran.cells:
         if cell.cell_type == "code":
-            cell.outputs = from_dict(_without_paths(cell.outputs, places))  # type: ignore[no-untyped-call]
+            cell.outputs = from_dict(_without_paths(cell.outputs, places))
     return ran
 
 

@@ -28,7 +28,7 @@ def with_earlier_outputs(notebook: NotebookNode, earlier: Iterable[Path]) -> Not
     """Running a lab is the dear step, so take the outputs from a run of the same code and data."""
     for path in earlier:
         try:
-            old = nbformat.read(path, as_version=4)  # type: ignore[no-untyped-call]
+            old = nbformat.read(path, as_version=4)
         except (OSError, ValueError, AttributeError, nbformat.ValidationError):
             continue  # missing or damaged, so it is made again
         done, wanted = _code_cells(old), _code_cells(notebook)

@@ -5,7 +5,7 @@ from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from foldlab.feedback.canvas import label, path, sheet
+from foldlab.explain.canvas import label, path, sheet
 
 WIDTH, HEIGHT = 620, 440
 LEFT, RIGHT, TOP, BOTTOM = 66, 604, 16, 390

@@ -5,7 +5,7 @@ from html import escape
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from foldlab.feedback.words import printable
+from foldlab.explain.words import printable
 
 LONGEST_MARKDOWN = 20_000  # characters; a longer answer is shown in full, but as it was typed
 

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from foldlab.feedback import markup, words
+from foldlab.explain import markup, words
 from foldlab.reports.markdown import markdown_html
 
 TEMPLATES = Path(__file__).parent / "templates"

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from foldlab.feedback.outline import Outline, outline
-from foldlab.feedback.words import BADGES, BLUE, GREEN, PARTIAL, RED, Badge
+from foldlab.explain.outline import Outline, outline
+from foldlab.explain.words import BADGES, BLUE, GREEN, PARTIAL, RED, Badge
 from foldlab.lab import Lab
 from foldlab.marks import Grade, QuestionGrade
 from foldlab.reports.leaderboard import own_pseudonym

@@ -8,7 +8,7 @@ from statistics import fmean, median
 
 from markupsafe import Markup
 
-from foldlab.feedback.words import PARTIAL, Badge, number
+from foldlab.explain.words import PARTIAL, Badge, number
 from foldlab.lab import Lab, Question
 from foldlab.marks import Grade
 from foldlab.reports.student import BLANK, FULL, NOTHING, UNMARKED, WITHHELD, standing

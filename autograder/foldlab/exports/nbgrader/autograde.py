@@ -25,11 +25,11 @@ from foldlab.grader import Grader
 from foldlab.results import NotebookResult, QuestionResult
 
 
-class LabExporter(NotebookExporter):  # type: ignore[misc]
+class LabExporter(NotebookExporter):
     """nbgrader calls this twice for each notebook: to sanitise it, and then to run it."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
+        super().__init__(**options)  # type: ignore[no-untyped-call]
         self._graders: dict[str, Grader] = {}
         self._exits = ExitStack()
         weakref.finalize(self, self._exits.close)

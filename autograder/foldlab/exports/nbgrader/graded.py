@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterator
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from foldlab.explain import question_html, question_text
 from foldlab.exports.nbgrader.cells import answer_id, answer_metadata, grade_metadata
-from foldlab.feedback import question_html, question_text
 from foldlab.lab import Lab, Question
 from foldlab.results import NotebookResult, QuestionResult, SavedPlot
 

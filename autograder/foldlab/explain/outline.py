@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from foldlab.feedback.words import BADGES, BLUE, PARTIAL, Badge, count, number
+from foldlab.explain.words import BADGES, BLUE, PARTIAL, Badge, count, number
 from foldlab.results import CheckResult, Figure, QuestionResult, Status
 
 RECORDED = Badge("•", "recorded", BLUE)

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from foldlab.feedback import estimates, rows
+from foldlab.explain import estimates, rows
 from foldlab.results import EstimatePlot, RowDiagram, Series
 from support.made_up import DIAGRAM, PLOT
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from foldlab.feedback.canvas import LETTER_WIDTH, MARGIN, label, path, sheet, short
+from foldlab.explain.canvas import LETTER_WIDTH, MARGIN, label, path, sheet, short
 from foldlab.results import RowDiagram
 
 MEANINGS = {"t": "trained on", "s": "scored", "b": "both", "u": "unused"}

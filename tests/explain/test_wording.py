@@ -6,8 +6,8 @@ from html import unescape
 
 import pytest
 
-from foldlab.feedback import question_html, question_text
-from foldlab.feedback.words import BADGES
+from foldlab.explain import question_html, question_text
+from foldlab.explain.words import BADGES
 from foldlab.results import QuestionResult, Status
 from support.made_up import BLANK, DROPPED, DROPS_ROWS, PLOT, RIGHT, SUMMED, answered, checked
 

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from statistics import fmean
 
-from foldlab.feedback.canvas import LETTER_WIDTH, MARGIN, label, path, sheet, short
+from foldlab.explain.canvas import LETTER_WIDTH, MARGIN, label, path, sheet, short
 from foldlab.results import EstimatePlot, Series
 
 WIDTH = 480

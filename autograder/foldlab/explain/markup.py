@@ -7,9 +7,9 @@ Text keeps the page's own colour, and every tint is translucent.
 from base64 import b64encode
 from html import escape
 
-from foldlab.feedback import estimates, rows
-from foldlab.feedback.outline import Finding, Outline, outline
-from foldlab.feedback.words import Badge, SpanKind, printable, spans
+from foldlab.explain import estimates, rows
+from foldlab.explain.outline import Finding, Outline, outline
+from foldlab.explain.words import Badge, SpanKind, printable, spans
 from foldlab.results import Figure, QuestionResult, RowDiagram
 
 TINT = "background-color:rgba(128,128,128,0.13)"

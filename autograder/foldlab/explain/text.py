@@ -2,9 +2,9 @@
 
 from textwrap import indent
 
-from foldlab.feedback import estimates, rows
-from foldlab.feedback.outline import Finding, outline
-from foldlab.feedback.words import printable, spans
+from foldlab.explain import estimates, rows
+from foldlab.explain.outline import Finding, outline
+from foldlab.explain.words import printable, spans
 from foldlab.results import Figure, QuestionResult, RowDiagram
 
 
