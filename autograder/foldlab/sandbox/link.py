@@ -7,11 +7,13 @@ import pickle
 import select
 import signal
 import socket
+import time
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 import numpy as np
+import psutil
 from numpy.typing import NDArray
 
 from foldlab.errors import UsageError
@@ -88,7 +90,7 @@ class Link:
         except wire.Malformed:
             problem = Problem("crash", "it interfered with the grader's connection")
         except (EOFError, ConnectionError):
-            pass
+            self._await_exit()
         except BaseException:
             self.close()
             raise
@@ -128,6 +130,14 @@ class Link:
             if not _wait(self._trace, select.POLLIN, patience) or not self._take_trace():
                 return
             patience = 2 * limits.TICK
+
+    def _await_exit(self) -> None:
+        """Were it killed while on its way out, its ending would differ from run to run."""
+        give_up = time.monotonic() + TRACE_WAIT_SECONDS
+        with contextlib.suppress(psutil.Error):
+            child = psutil.Process(self._pid)
+            while child.status() != psutil.STATUS_ZOMBIE and time.monotonic() < give_up:
+                time.sleep(0.005)
 
     def _take_trace(self) -> bool:
         try:
