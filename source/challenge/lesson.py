@@ -380,14 +380,14 @@ check("challenge_model")
 #
 # Set `challenge_interval` to `(low, high)`, a 90% interval for the held-out log loss of **the model
 # that you entered**. An estimate ± 1.645 standard errors is such an interval, if its error is
-# roughly normal. (With a standard error from only five folds, Student's $t$ says 2.13.) If you
-# change the model, work the interval out again.
+# roughly normal. (With a standard error from only five folds, Student's $t$ says 2.13. Either will
+# do.) If you change the model, work the interval out again.
 #
 # This is marked on method, not luck. Honest intervals miss too, and more often than one time in
 # ten, since this standard error is rough and ignores both biases. With a valid `challenge_model`,
 # you get full marks if both of these hold:
 #
-# - the width is reasonable: from about 0.2 to 12 standard errors of your model's CV loss;
+# - its width, `high - low`, is from about 0.2 to 12 standard errors of your model's CV loss;
 # - the interval covers the held-out loss, **or** its middle is within 4 standard errors of the
 #   grader's own CV of your model.
 

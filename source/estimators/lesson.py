@@ -282,7 +282,7 @@ check("kfold_indices")
 # ### Question: `cv_error`
 #
 # Write `cv_error(model, X, y, k, seed)`. It returns the mean log loss over `k` folds, each scored
-# by `model` fitted on all the other rows.
+# by `model` fitted on all the other rows. Averaging the folds or all their rows is equally right.
 #
 # - The folds are shuffled, within one row of each other in size, and decided by `seed`.
 # - It works for any `k` from 2 to the number of rows. That includes folds whose labels are all
@@ -409,11 +409,6 @@ for ax in (bias, spread, cost):
     ax.minorticks_off()
 plt.show()
 
-# %% [markdown] needs="cv_error"
-# The bias falls and the cost rises with $K$ for nearly any learner. The spread is less lawful.
-# Here it falls and then levels off, but for a learner that is easily swayed by single rows it can
-# rise again, so do not take that panel for a rule.
-
 # %% [markdown] needs="cv_error choice_folds"
 # ### Question: `choice_folds`
 #
@@ -434,6 +429,11 @@ choice_folds = "b"
 
 # %% needs="cv_error choice_folds"
 check("choice_folds")
+
+# %% [markdown] needs="cv_error"
+# The bias falls and the cost rises with $K$ for nearly any learner. The spread is less lawful.
+# Here it falls and then levels off, but for a learner that is easily swayed by single rows it can
+# rise again, so do not take that panel for a rule.
 
 # %% [markdown] needs="cv_error kfold_indices expected_log_loss"
 # With real data you have one dataset, so you cannot measure the spread as we just did. A common
@@ -563,7 +563,7 @@ check("choice_overfitting")
 #
 # - Training error measures memory as well as skill. Never use it to choose a model.
 # - Scores on held-out rows are honest about the model that was tested, which saw fewer rows than
-#   the final one.
+#   the final one. The *best* of many such scores is a little too good, since luck helped it win.
 # - CV puts every row to use in both roles. One CV error is still a noisy number, so give it with a
 #   standard error, and compare models on the same folds.
 #

@@ -85,7 +85,7 @@ trees = LGBMClassifier(n_estimators=30, num_leaves=8, min_child_samples=10, n_jo
 #   once. The same `seed` must give the same folds, and another `seed` other folds.
 # - Return one number: the mean of the folds' losses, or the loss over all predictions together.
 #   The loss is the **log loss** unless the question names another.
-# - Repair the step that is broken. Do not remove it, swap it for another, or add one.
+# - Repair the step that is broken. Do not remove it, or prepare the columns in some other way.
 #
 # Loops, pandas and scikit-learn's helpers are all welcome: the checks watch which numbers reach
 # the model, and never read your code. One helper is worth knowing. `make_pipeline(step, model)`
@@ -148,9 +148,8 @@ check("choice_selection")
 # %% [markdown] needs="selection_cv_error"
 # ### Question: `selection_cv_error`
 #
-# Repair the function. It returns the **misclassification
-# rate**. Each model must still get exactly the `n_features` columns with the largest F statistic,
-# in any order, with their values unchanged.
+# Repair the function. It returns the **misclassification rate**. Each model must still get exactly
+# the `n_features` columns with the largest F statistic, in any order, with their values unchanged.
 
 
 # %% question="selection_cv_error"

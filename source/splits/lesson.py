@@ -87,6 +87,7 @@ def compare(results):
 #   once, with a model fitted to all the other folds. The same `seed` must give the same result, and
 #   another `seed` other folds.
 # - Return the mean of the folds' log losses, or the log loss of all their predictions together.
+#   A fold counts even if its labels are all the same. Fits that you only print do no harm.
 #
 # Loops, pandas and scikit-learn's helpers are all welcome: the checks watch which rows reach the
 # model, and never read your code. `check("name")` runs the public checks. More run after you hand
@@ -281,7 +282,7 @@ compare(rare_results)
 #
 # **Question `oversampled_cv_error`.** Repair the function, so that it estimates the risk of the
 # recipe "oversample, then fit". Each model must still train on oversampled rows, with the labels
-# equally common (or as nearly so as whole copies of its rare rows allow). Each original row is
+# equally common (or nearly so, if you copy all rare rows equally often). Each original row is
 # scored once, by a model that saw no copy of it. The rare label is always 1.
 
 

@@ -183,7 +183,7 @@ check("choice_best_of_many")
 # folds:
 #
 # 1. Set the fold aside. On the other rows alone, find each candidate's CV error with `k` *inner*
-#    folds, shuffled in any way or not at all.
+#    folds, shuffled with any fixed seed or not at all.
 # 2. Fit the candidate with the lowest inner error to all of those other rows.
 # 3. Score it on the fold that you set aside.
 #
@@ -518,7 +518,7 @@ check("choice_repeats")
 # where $s$ is the sample standard deviation of the fold errors (dividing by $K - 1$). With
 # $z = 1.645$ it claims to miss the true risk 10% of the time. We can count.
 #
-# **Question `miss_rate`.** `errors` has one line for each dataset and one column for each fold.
+# **Question `miss_rate`.** `errors` has one row for each dataset and one column for each fold.
 # `risks` has, for each dataset, the true risk of the model fitted to all of it. Return the share of
 # datasets, from 0 to 1, whose interval does **not** contain their own true risk.
 

@@ -6,7 +6,7 @@ from foldlab.checks.definition import Credit, Failure, check, require
 from foldlab.checks.losses import LOG_LOSS, MISCLASSIFICATION, RMSE
 from foldlab.checks.rows import Rows, draw_seed, traceable_rows
 from foldlab.checks.run import Run
-from foldlab.checks.student import Student, errors_mean
+from foldlab.checks.student import Student, errors_mean, may_fail
 from foldlab.checks.trace import Trace, trace
 from foldlab.checks.truth import Target, against_truth
 from foldlab.results import Mistake
@@ -32,6 +32,7 @@ __all__ = [
     "choice",
     "draw_seed",
     "errors_mean",
+    "may_fail",
     "mistakes",
     "require",
     "rules",

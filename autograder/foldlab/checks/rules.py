@@ -9,7 +9,10 @@ from scipy.special import bdtr
 from foldlab.checks import mistakes
 from foldlab.checks.definition import Failure, require
 from foldlab.checks.splits import Splits
+from foldlab.checks.student import may_fail
 from foldlab.checks.trace import Trace
+
+USUAL_SEEDS = (1, 42)  # `seed or 42` gives the seed 0 the folds of another
 
 
 def holds_out(splits: Splits) -> None:
@@ -115,10 +118,15 @@ def is_shuffled(splits: Splits, y: ArrayLike | None = None) -> None:
     in_turns = (fold_of[parts:] == fold_of[:-parts]).all()
     if in_blocks or in_turns:
         raise Failure(mistakes.NO_SHUFFLE, "split the rows in file order", splits.diagram())
-    # After a shuffle, the number of neighbours that land in different folds is about binomial.
-    if bdtr(changes, splits.n - 1, 1 - shares @ shares) < 1e-9:
-        happened = "kept runs of neighbouring rows together, as no shuffle of single rows would"
-        raise Failure(mistakes.NO_SHUFFLE, happened, splits.diagram())
+    # After a shuffle, the number of such pairs that land in different folds is about binomial.
+    turns = np.count_nonzero(fold_of[parts:] != fold_of[:-parts])
+    for apart, pairs, which in (
+        (changes, splits.n - 1, "neighbouring rows"),
+        (turns, splits.n - parts, f"rows that lie {parts} apart"),
+    ):
+        if bdtr(apart, pairs, 1 - shares @ shares) < 1e-9:
+            happened = f"kept {which} together, as no shuffle of single rows would"
+            raise Failure(mistakes.NO_SHUFFLE, happened, splits.diagram())
 
 
 def follows_the_seed(splits_for: Callable[[int], Splits], other_seed: int) -> None:
@@ -131,6 +139,17 @@ def follows_the_seed(splits_for: Callable[[int], Splits], other_seed: int) -> No
         groupings.append(first.grouping)
     happened = "split the rows just as it does with `seed=0`"
     require(groupings[0] != groupings[1], mistakes.SEED_IGNORED, happened)
+    for seed in USUAL_SEEDS:
+        require(groupings[0] != splits_for(seed).grouping, mistakes.SEED_IGNORED, happened)
+
+
+def drops_no_fold(trace_it: Callable[[], Trace], k: int, circumstance: str) -> None:
+    """For data that give a fold only one class. The answer may fail there, but not mislead."""
+    with may_fail():
+        traced = trace_it()
+        happened = f"{circumstance} did not return the mean loss of all {k} folds"
+        complete = len(traced.folds) >= k and not traced.fault
+        require(complete, mistakes.ONE_CLASS_FOLD, happened, traced.diagram())
 
 
 def _rows(count: int) -> str:

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from foldlab.checks import mistakes
 from foldlab.checks.definition import Failure
 from foldlab.checks.run import Run
 from foldlab.lab import Lab
@@ -97,9 +98,22 @@ def errors_mean(mistake: Mistake, circumstance: str) -> Iterator[None]:
             raise
         raise Failure(mistake, f"{circumstance} {stop.happened}") from stop
     except Failure as failure:
-        if failure.mistake.name != "not_finite":
+        if failure.mistake != mistakes.NOT_FINITE:
             raise
         raise Failure(mistake, f"{circumstance} {failure.happened}") from failure
+
+
+@contextmanager
+def may_fail() -> Iterator[None]:
+    """For a call that the question does not promise to work: only a wrong number counts."""
+    try:
+        yield
+    except NoValue as stop:
+        if stop.problem.kind != "error":
+            raise
+    except Failure as failure:
+        if failure.mistake != mistakes.NOT_FINITE:
+            raise
 
 
 def _recorders(arguments: Mapping[str, object]) -> Iterator[Recording]:

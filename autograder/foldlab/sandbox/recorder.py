@@ -47,10 +47,10 @@ class Fingerprint:
     A value computed from such predictions tells which of them went into it.
     """
 
-    def __init__(self, salt: float = 0.0, reach: float = 0.42) -> None:
+    def __init__(self, salt: float = 0.0, reach: float = 0.42, centre: float = 0.5) -> None:
         self.salt = salt
-        # How far from one half it predicts. By default no reasonable clipping changes a loss.
-        self.reach = reach
+        # How far from its centre it predicts. By default no reasonable clipping changes a loss.
+        self.reach, self.centre = reach, centre
 
     def fit(self, X: NDArray[Any], y: NDArray[Any], **_: object) -> Self:
         self.phase = 37 * np.sin(np.nan_to_num(X)).sum() + 11 * y.sum()
@@ -59,7 +59,7 @@ class Fingerprint:
     def predict(self, X: NDArray[Any]) -> NDArray[Any]:
         angles = np.nan_to_num(X) @ np.sqrt(np.arange(2, X.shape[1] + 2)) * (97 + self.salt)
         angles += self.phase
-        return np.asarray(0.5 + self.reach * np.sin(angles))
+        return np.asarray(self.centre + self.reach * np.sin(angles))
 
     def predict_proba(self, X: NDArray[Any]) -> NDArray[Any]:
         q = self.predict(X)

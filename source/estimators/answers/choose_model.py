@@ -124,3 +124,23 @@ def choose_model(candidates, X, y, k, seed):
 # %% wrong="forgets the last candidate" mistake="candidate_skipped"
 def choose_model(candidates, X, y, k, seed):
     return np.argmin([cv_error(candidates[i], X, y, k, seed) for i in range(len(candidates) - 1)])
+
+
+# %% wrong="best so far starts at 1" mistake="wrong_index"
+def choose_model(candidates, X, y, k, seed):
+    best, lowest = 0, 1.0
+    for i, c in enumerate(candidates):
+        error = cv_error(c, X, y, k, seed)
+        if error < lowest:
+            best, lowest = i, error
+    return best
+
+
+# %% wrong="compares each candidate with the one before" mistake="wrong_index"
+def choose_model(candidates, X, y, k, seed):
+    errors = [cv_error(c, X, y, k, seed) for c in candidates]
+    best = 0
+    for i in range(1, len(errors)):
+        if errors[i] < errors[i - 1]:
+            best = i
+    return best

@@ -225,3 +225,16 @@ def cv_error(model, X, y, k, seed):
             for t, v in kfold_indices(len(y), k, seed)
         ]
     )
+
+
+# %% wrong="stratified, with a fallback only for k equal to n" mistake="fails_leave_one_out"
+def cv_error(model, X, y, k, seed):
+    from sklearn.model_selection import KFold, StratifiedKFold
+
+    cv = (KFold if k == len(y) else StratifiedKFold)(k, shuffle=True, random_state=seed)
+    return np.mean(
+        [
+            expected_log_loss(y[v], clone(model).fit(X[t], y[t]).predict_proba(X[v])[:, 1])
+            for t, v in cv.split(X, y)
+        ]
+    )

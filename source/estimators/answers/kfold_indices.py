@@ -107,3 +107,24 @@ def kfold_indices(n, k, seed):
 def kfold_indices(n, k, seed):
     order = np.random.default_rng(seed).permutation(n) + 1
     return [(np.setdiff1d(order, f), f) for f in np.array_split(order, k)]
+
+
+# %% wrong="float cut points lose the last row for some n and k" mistake="rows_dropped"
+def kfold_indices(n, k, seed):
+    rows, size = np.random.default_rng(seed).permutation(n), n / k
+    folds = [rows[int(j * size) : int((j + 1) * size)] for j in range(k)]
+    return [(np.setdiff1d(rows, f), f) for f in folds]
+
+
+# %% wrong="shuffles only the rows that divide evenly" mistake="no_shuffle"
+def kfold_indices(n, k, seed):
+    m = n // k * k
+    rows = np.r_[np.random.default_rng(seed).permutation(m), np.arange(m, n)]
+    return [(np.setdiff1d(rows, rows[j::k]), rows[j::k]) for j in range(k)]
+
+
+# %% wrong="shuffles only within runs of k rows" mistake="no_shuffle"
+def kfold_indices(n, k, seed):
+    rng = np.random.default_rng(seed)
+    label = np.concatenate([rng.permutation(k) for _ in range(n // k + 1)])[:n]
+    return [(np.flatnonzero(label != j), np.flatnonzero(label == j)) for j in range(k)]

@@ -94,3 +94,9 @@ def training_error(model, X, y):
 # %% wrong="scores the first 500 rows only" mistake="rows_dropped"
 def training_error(model, X, y):
     return expected_log_loss(y[:500], model.fit(X, y).predict_proba(X[:500])[:, 1])
+
+
+# %% wrong="scores only the first 1000 rows" mistake="rows_dropped"
+def training_error(model, X, y):
+    m = clone(model).fit(X, y)
+    return expected_log_loss(y[:1000], m.predict_proba(X[:1000])[:, 1])

@@ -141,3 +141,28 @@ def validation_error(model, X, y, valid_fraction, seed):
 # %% wrong="a number near the truth" mistake="model_unused"
 def validation_error(model, X, y, valid_fraction, seed):
     return 0.66 + np.random.default_rng(seed).normal(0, 0.05)
+
+
+# %% wrong="seed or 1 makes seeds 0 and 1 the same" mistake="seed_ignored"
+def validation_error(model, X, y, valid_fraction, seed):
+    v, t = np.split(
+        np.random.default_rng(seed or 1).permutation(len(y)), [round(len(y) * valid_fraction)]
+    )
+    return expected_log_loss(y[v], clone(model).fit(X[t], y[t]).predict_proba(X[v])[:, 1])
+
+
+# %% wrong="fraction turned into whole per cent" mistake="wrong_holdout_size"
+def validation_error(model, X, y, valid_fraction, seed):
+    v, t = np.split(
+        np.random.default_rng(seed).permutation(len(y)),
+        [len(y) * round(100 * valid_fraction) // 100],
+    )
+    return expected_log_loss(y[v], clone(model).fit(X[t], y[t]).predict_proba(X[v])[:, 1])
+
+
+# %% wrong="never holds out fewer than ten rows" mistake="wrong_holdout_size"
+def validation_error(model, X, y, valid_fraction, seed):
+    v, t = np.split(
+        np.random.default_rng(seed).permutation(len(y)), [max(10, round(len(y) * valid_fraction))]
+    )
+    return expected_log_loss(y[v], clone(model).fit(X[t], y[t]).predict_proba(X[v])[:, 1])

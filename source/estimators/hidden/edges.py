@@ -13,6 +13,7 @@ from foldlab.checks import (
     check,
     draw_seed,
     errors_mean,
+    may_fail,
     mistakes,
     require,
     rules,
@@ -40,8 +41,9 @@ WRONG_AT_THE_EDGE = Mistake(
     "What should a prediction cost that is certain and right? And certain and wrong?",
 )
 FAILS_LEAVE_ONE_OUT = Mistake(
-    "fails_leave_one_out", "Fails when k = n", "What does your splitter need that one row lacks?"
+    "fails_leave_one_out", "Fails for a large k", "What does your splitter need that one row lacks?"
 )
+SHUFFLES = 90  # a true shuffle keeps some pair apart in all of them less than once in 10⁹
 BOLD = 0.499  # the reach of a model whose probabilities come within 0.001 of 0 and 1
 
 
@@ -88,7 +90,7 @@ def _charges_confident_misses(student: Student, rng: Generator, **settings: floa
 @check("training_error", points=0.5, after=scores_its_model)
 def trains_on_other_data(student: Student, rng: Generator) -> None:
     """It is right for a table of another shape, and for a confident model."""
-    traced = trace_training(student, traceable_rows(617, rng, columns=13))
+    traced = trace_training(student, traceable_rows(2617, rng, columns=13))
     fits_and_scores_all(traced)
     rules.returns_the_loss(traced)
     _charges_confident_misses(student, rng)
@@ -97,10 +99,12 @@ def trains_on_other_data(student: Student, rng: Generator) -> None:
 @check("validation_error", points=1, after=holds_out_the_fraction)
 def holds_out_any_fraction(student: Student, rng: Generator) -> None:
     """It is right for other fractions and numbers of rows, and for a confident model."""
-    for n, fraction in ((613, 0.1), (47, 0.75), (200, 0.45)):
+    for n, fraction in ((613, 0.125), (47, 0.75), (200, 0.45)):
         traced = trace_holdout(student, traceable_rows(n, rng, 7), fraction, draw_seed(rng))
         is_one_holdout(traced, fraction)
         rules.returns_the_loss(traced)
+    with may_fail():  # so few rows may all have one label
+        is_one_holdout(trace_holdout(student, traceable_rows(60, rng), 0.1, draw_seed(rng)), 0.1)
     _charges_confident_misses(student, rng, valid_fraction=0.7, seed=draw_seed(rng))
 
 
@@ -117,7 +121,7 @@ def holdout_is_random(student: Student, rng: Generator) -> None:
 @check("kfold_indices", points=1, after=validates_every_row_once)
 def splits_any_size(student: Student, rng: Generator) -> None:
     """It is right for any k from 2 to n."""
-    for n, k in ((2, 2), (9, 2), (12, 12), (13, 12), (17, 10), (40, 5), (1003, 7)):
+    for n, k in ((2, 2), (9, 2), (12, 12), (13, 12), (15, 11), (17, 10), (40, 5), (1003, 7)):
         splits = read_folds(student, n, k, draw_seed(rng))
         is_a_partition(splits, k)
         rules.has_even_folds(splits)
@@ -129,6 +133,20 @@ def folds_are_random(student: Student, rng: Generator) -> None:
     seed = draw_seed(rng)
     rules.is_shuffled(read_folds(student, 60, 4, seed))
     rules.follows_the_seed(lambda seed: read_folds(student, 60, 4, seed), seed)
+    _mixes_every_row(student, seed)
+
+
+def _mixes_every_row(student: Student, first_seed: int) -> None:
+    """Two of 8 rows share one of 3 folds once in four shuffles, wherever they stand."""
+    met = np.eye(8, dtype=bool)
+    for seed in range(first_seed, first_seed + SHUFFLES):
+        for fold in read_folds(student, 8, 3, seed).folds:
+            met[np.ix_(fold.scored, fold.scored)] = True
+        if met.all():
+            return
+    one, other = np.argwhere(~met)[0]
+    happened = f"and {SHUFFLES - 1} other seeds never put rows {one} and {other} into one fold"
+    raise Failure(mistakes.NO_SHUFFLE, happened)
 
 
 @check("cv_error", points=1, after=scores_folds)
@@ -165,3 +183,6 @@ def survives_one_class_folds(student: Student, rng: Generator) -> None:
         raise Failure(mistakes.ONE_CLASS_FOLD, happened, traced.diagram())
     with errors_mean(FAILS_LEAVE_ONE_OUT, "with one row per fold"):
         _is_right(student, traceable_rows(22, rng), 22, draw_seed(rng))
+    # Such small folds recur in a second CV that is only printed, so the trace could misread them.
+    with errors_mean(FAILS_LEAVE_ONE_OUT, "with more folds than a class has rows"):
+        trace_cv(student, traceable_rows(8, rng), 6, draw_seed(rng))

@@ -85,7 +85,9 @@ def ranks_by_mean_log_loss(student: Student, rng: Generator) -> None:
         )
         require(errors[index] < errors.min() + MARGIN / 2, mistake, happened)
     # Both do far worse than a coin toss, which a search that starts from a guess may never beat.
-    for salts in ([1, 2], [2, 1]):
+    bold = [outcomes(data, splits, salt, reach=BOLD) for salt in range(20)]
+    ranked = np.argsort([np.mean([LOG_LOSS.of_rows(*f).mean() for f in folds]) for folds in bold])
+    for salts in (ranked[[-1, -5]].tolist(), ranked[[-5, -1]].tolist()):
         index, _, errors = hold_contest(student, data, salts, 3, seed, reach=BOLD)
         happened = f"returned {index}, where its CV errors were {errors.round(3).tolist()}"
         require(errors[index] < errors.min() + MARGIN, WRONG_INDEX, happened)

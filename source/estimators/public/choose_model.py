@@ -73,7 +73,8 @@ def finds_the_winner_anywhere(student: Student, rng: Generator) -> None:
     """A candidate that is best on every fold wins, wherever it stands in the list."""
     data = traceable_rows(60, rng)
     salts = _clearly_ranked(data, hold_contest(student, data, [1, 2], k=2, seed=0)[1][0])
-    contests = [hold_contest(student, data, np.roll(salts, t).tolist(), 2, 0) for t in range(3)]
+    orders = ([0, 1, 2], [2, 0, 1], [1, 2, 0], [0, 2, 1])
+    contests = [hold_contest(student, data, [salts[i] for i in order], 2, 0) for order in orders]
     always_worst = all(index == errors.argmax() for index, _, errors in contests)
     for index, _, errors in contests:
         happened = f"returned {index}, where its CV errors were {errors.round(3).tolist()}"
@@ -82,12 +83,12 @@ def finds_the_winner_anywhere(student: Student, rng: Generator) -> None:
         )
 
 
-def outcomes(data: Rows, splits: Splits, salt: int) -> list[tuple[Floats, Floats]]:
+def outcomes(data: Rows, splits: Splits, salt: int, **traits: float) -> list[tuple[Floats, Floats]]:
     """The labels and predictions that a candidate would have on these splits."""
     return [
         (
             data.y[fold.scored],
-            Fingerprint(salt)
+            Fingerprint(salt, **traits)
             .fit(data.X[fold.trained], data.y[fold.trained])
             .predict(data.X[fold.scored]),
         )

@@ -302,3 +302,15 @@ def scaling_cv_error(model, X, y, k, seed):
             log_loss(y[valid], fitted.predict_proba((X[valid] - mean) / sd), labels=[0, 1])
         )
     return np.mean(losses) + np.std(losses) / np.sqrt(k)
+
+
+# %% wrong="leaves 0/1 columns alone" mistake="wrong_step"
+def scaling_cv_error(model, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        binary = np.isin(X[train], [0, 1]).all(0)
+        Z = np.where(binary, X, StandardScaler().fit(X[train]).transform(X))
+        A, B = Z[train], Z[valid]
+        fitted = clone(model).fit(A, y[train])
+        losses.append(log_loss(y[valid], fitted.predict_proba(B), labels=[0, 1]))
+    return np.mean(losses)

@@ -217,3 +217,22 @@ def sorted_cv_error(model, X, y, k, seed):
         fitted = clone(model).fit(X[train], y[train])
         losses.append(log_loss(y[valid], fitted.predict_proba(X[valid]), labels=[0, 1]))
     return np.mean(losses)
+
+
+# %% wrong="every k-th row after a random rotation" mistake="no_shuffle"
+def sorted_cv_error(model, X, y, k, seed):
+    fold = np.roll(np.arange(len(y)) % k, np.random.default_rng(seed).integers(len(y)))
+    losses = []
+    for train, valid in ((fold != j, fold == j) for j in range(k)):
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(log_loss(y[valid], fitted.predict_proba(X[valid]), labels=[0, 1]))
+    return np.mean(losses)
+
+
+# %% wrong="seed or 42" mistake="seed_ignored"
+def sorted_cv_error(model, X, y, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed or 42).split(X):
+        fitted = clone(model).fit(X[train], y[train])
+        losses.append(log_loss(y[valid], fitted.predict_proba(X[valid]), labels=[0, 1]))
+    return np.mean(losses)

@@ -54,6 +54,13 @@ def require_exact_comparison(student: Student, rng: Generator) -> None:
             require(((rows < FAMILY) & (fit.y == 1)).any(), faults.RECORDS_MERGED, happened)
 
 
+def with_a_flag(rng: Generator) -> Scaling:
+    """A column of 0s and 1s is standardised like any other."""
+    case = Scaling.draw(rng, n=83, columns=13, k=4)
+    case.data.X[:, 5] = rng.permutation(np.arange(83) % 2)
+    return case
+
+
 def _narrow_and_wide(kind: type[Selection]) -> list[Callable[[Generator], Case]]:
     return [
         partial(kind.draw, n=83, columns=13, keep=7, k=4),
@@ -66,7 +73,7 @@ def _narrow_and_wide(kind: type[Selection]) -> list[Callable[[Generator], Case]]
 LAYOUTS: Mapping[str, Sequence[Callable[[Generator], Case]]] = {
     "selection_cv_error": _narrow_and_wide(Selection),
     "screening_cv_rmse": _narrow_and_wide(Screening),
-    "scaling_cv_error": [partial(Scaling.draw, n=83, columns=13, k=4)],
+    "scaling_cv_error": [with_a_flag],
     "encoding_cv_error": [partial(Encoding.draw, n=89, columns=12, k=4)],
     "duplicates_cv_error": [lookalikes, partial(Copies.draw, most=1, k=2)],
     "sorted_cv_error": [partial(Sorted.draw, n=83, k=4, first=1)],

@@ -138,3 +138,24 @@ def column_cv_errors(model, X, y, k, seed):
             losses.append(fold_loss(clone(model).fit(c[t, None], y[t]), c[v, None], y[v]))
         out.append(np.mean(losses))
     return out
+
+
+# %% wrong="gaps become 0" mistake="gaps_filled"
+def column_cv_errors(model, X, y, k, seed):
+    return [
+        shuffled_cv_error(model, np.nan_to_num(X[:, [j]]), y, k, seed) for j in range(X.shape[1])
+    ]
+
+
+# %% wrong="columns named as text and sorted: x10 comes before x2" mistake="columns_reordered"
+def column_cv_errors(model, X, y, k, seed):
+    errors = {f"x{j}": shuffled_cv_error(model, X[:, [j]], y, k, seed) for j in range(X.shape[1])}
+    return [errors[name] for name in sorted(errors)]
+
+
+# %% wrong="subsamples tables of over 5,000 rows for speed" mistake="rows_dropped"
+def column_cv_errors(model, X, y, k, seed):
+    if len(y) > 5000:
+        rows = np.random.default_rng(seed).choice(len(y), 5000, replace=False)
+        X, y = X[rows], y[rows]
+    return [shuffled_cv_error(model, X[:, [j]], y, k, seed) for j in range(X.shape[1])]

@@ -194,3 +194,25 @@ def forward_cv_error(model, X, y, times, k):
 # %% wrong="a constant near the truth" mistake="model_unused"
 def forward_cv_error(model, X, y, times, k):
     return 0.72
+
+
+# %% wrong="blocks of n // (k + 1) + 1 rows" mistake="uneven_blocks"
+def forward_cv_error(model, X, y, times, k):
+    o, s = np.argsort(times), len(y) // (k + 1) + 1
+    return np.mean(
+        [
+            fold_loss(clone(model).fit(X[o[:a]], y[o[:a]]), X[o[a : a + s]], y[o[a : a + s]])
+            for a in range(s, len(y), s)
+        ]
+    )
+
+
+# %% wrong="skips a block with only one label" mistake="one_class_fold"
+from sklearn.model_selection import TimeSeriesSplit, cross_val_score
+
+
+def forward_cv_error(model, X, y, times, k):
+    o = np.argsort(times)
+    return -np.nanmean(
+        cross_val_score(model, X[o], y[o], cv=TimeSeriesSplit(k), scoring="neg_log_loss")
+    )

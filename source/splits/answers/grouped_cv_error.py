@@ -199,3 +199,21 @@ def grouped_cv_error(model, X, y, groups, k, seed):
     for t, v in GroupKFold(k).split(X, y, groups):
         q[v] = clone(model).fit(X[t], y[t]).predict_proba(X[v])[:, 1]
     return pd.Series(-np.log(np.where(y == 1, q, 1 - q))).groupby(groups).mean().mean()
+
+
+# %% wrong="skips folds whose labels are all alike" mistake="one_class_fold"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    losses = []
+    for t, v in GroupKFold(k).split(X, y, groups):
+        if len(set(y[v])) < 2:
+            continue  # log_loss complains
+        losses.append(log_loss(y[v], clone(model).fit(X[t], y[t]).predict_proba(X[v])))
+    return np.mean(losses)
+
+
+# %% wrong="chunks of ceil(groups/k) give fewer than k folds" mistake="empty_fold"
+def grouped_cv_error(model, X, y, groups, k, seed):
+    ids = np.random.default_rng(seed).permutation(np.unique(groups))
+    size = int(np.ceil(len(ids) / k))
+    masks = [np.isin(groups, ids[i : i + size]) for i in range(0, len(ids), size)]
+    return np.mean([fold_loss(clone(model).fit(X[~m], y[~m]), X[m], y[m]) for m in masks])

@@ -240,3 +240,14 @@ def oversampled_cv_error(model, X, y, k, seed):
         r = np.r_[t, rng.choice(t[y[t] == 1], len(y) - 2 * int(y.sum()))]
         out.append(fold_loss(clone(model).fit(X[r], y[r]), X[v], y[v]))
     return np.mean(out)
+
+
+# %% wrong="skips folds with no 1s" mistake="one_class_fold"
+def oversampled_cv_error(model, X, y, k, seed):
+    return np.mean(
+        [
+            fold_loss(clone(model).fit(*oversample(X[t], y[t], seed)), X[v], y[v])
+            for t, v in KFold(k, shuffle=True, random_state=seed).split(X)
+            if y[v].any()
+        ]
+    )

@@ -1,5 +1,6 @@
 """The same rules on data laid out otherwise, and the use of the seed."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,9 @@ MISSING_VALUES = Mistake(
     "Rows with missing values not scored",
     "Can two columns' errors be compared if they were measured on different rows?",
 )
+GAPS_FILLED = Mistake(
+    "gaps_filled", "Missing values filled in", "Could a gap itself give the label away?"
+)
 
 
 @check("grouped_cv_error", points=2, after=grouped.averages_the_folds)
@@ -56,20 +60,26 @@ def takes_any_groups(student: Student, rng: Generator) -> None:
         student.last_call += f" with {words}"
         grouped.is_grouped_k_fold(traced, groups, k)
         rules.returns_the_loss(traced)
-    _fills_every_fold(student, rng)
+    for sizes in ([10, 10, 10, 12, 12, 14, 16, 60], [12] * 9):
+        _fills_every_fold(student, sizes, rng)
+    data, groups = traceable_rows(72, rng), np.arange(72) // 12
+    data.y[:12] = 0
+    lopsided = partial(grouped.trace_grouped, student, data, groups, 6, draw_seed(rng))
+    rules.drops_no_fold(lopsided, 6, "with a group whose labels are all 0")
 
 
-def _fills_every_fold(student: Student, rng: Generator) -> None:
+def _fills_every_fold(student: Student, sizes: list[int], rng: Generator) -> None:
     """A fold drawn for each group, or cuts at equal counts of rows, would leave a fold empty."""
-    k, words = 8, "with 8 groups of unequal sizes"
-    groups = np.repeat(np.arange(k), rng.permutation([10, 10, 10, 12, 12, 14, 16, 60]))
+    k, words = 8, f"with {len(sizes)} groups"
+    groups = np.repeat(np.arange(len(sizes)), rng.permutation(sizes))
     data = Rows(rng.standard_normal((len(groups), 4)), np.arange(len(groups)) % 2)
     with errors_mean(EMPTY_FOLD, words):
         traced = grouped.trace_grouped(student, data, groups, k, draw_seed(rng))
     student.last_call += f" {words}"
     require(len(traced.folds) >= k, EMPTY_FOLD, f"scored only {len(traced.folds)} folds")
-    grouped.is_grouped_k_fold(traced, groups, k)
-    rules.returns_the_loss(traced)
+    if len(sizes) == k:  # else some folds recur in a second CV that is only printed, and some not
+        grouped.is_grouped_k_fold(traced, groups, k)
+        rules.returns_the_loss(traced)
 
 
 @check("grouped_cv_error", points=0.5, after=grouped.keeps_groups_whole)
@@ -89,12 +99,17 @@ def takes_any_times(student: Student, rng: Generator) -> None:
         (131, 5, -40.0, np.geomspace(0.01, 5, 131)),
         (83, 2, 1_700_000_000, rng.integers(1, 50, 83)),
         (41, 3, 0.0, rng.uniform(0.5, 2, 41)),
+        (48, 3, 0.0, rng.uniform(0.5, 2, 48)),
     ):
         data, places = forward.timed_rows(n, rng)
         traced = forward.trace_forward(student, data, (start + gaps.cumsum())[places], k)
         student.last_call += " with unevenly spaced times"
         forward.moves_forward(traced, places, k)
         rules.returns_the_loss(traced)
+    data, places = forward.timed_rows(60, rng)
+    data.y[places >= 40] = 0
+    lopsided = partial(forward.trace_forward, student, data, places / 60, 3)
+    rules.drops_no_fold(lopsided, 3, "with a last block whose labels are all 0")
 
 
 @check("oversampled_cv_error", points=1.5, after=oversampled.averages_the_folds)
@@ -105,6 +120,9 @@ def takes_any_rare_rows(student: Student, rng: Generator) -> None:
     rules.is_shuffled(traced)
     oversampled.oversamples_inside_the_folds(traced, 5)
     rules.returns_the_loss(traced)
+    data = oversampled.rare_rows(90, 5, rng)
+    lopsided = partial(oversampled.trace_oversampled, student, data, 6, draw_seed(rng))
+    rules.drops_no_fold(lopsided, 6, "with only 5 rare rows")
 
 
 @check("oversampled_cv_error", points=0.5, after=oversampled.copies_training_rows_only)
@@ -139,7 +157,7 @@ def takes_any_table(student: Student, rng: Generator) -> None:
     """It also holds for other widths, another k, whole numbers and missing values."""
     integers: NDArray[Any] = rng.permutation(182).reshape(91, 2)
     counts = Rows(integers, traceable_rows(91, rng).y)
-    wide, narrow = traceable_rows(61, rng, columns=7), traceable_rows(122, rng, columns=1)
+    wide, narrow = traceable_rows(61, rng, columns=12), traceable_rows(122, rng, columns=1)
     for data, k in ((wide, 2), (narrow, 4), (counts, 3)):
         traces = columns.trace_columns(student, data, k, draw_seed(rng))
         if data is counts:
@@ -152,13 +170,16 @@ def takes_any_table(student: Student, rng: Generator) -> None:
 
 def _keeps_rows_with_missing_values(student: Student, rng: Generator) -> None:
     """Such rows cannot be told apart, so they are only counted."""
-    data, words = traceable_rows(80, rng, columns=1), "with 8 missing values"
+    data, words = traceable_rows(6000, rng, columns=1), "with 8 missing values"
     data.X[:8] = np.nan
     with errors_mean(MISSING_VALUES, words):
         run = student.call(model=Recorder(), X=data.X, y=data.y, k=2, seed=draw_seed(rng))
         columns.errors_of(run, 1)
     scored = sum(len(asked.X) for fit in run.fits for asked in fit.predictions)
-    require(scored >= len(data), MISSING_VALUES, f"{words} scored only {scored} rows")
+    mistake = MISSING_VALUES if scored >= len(data) - 8 else mistakes.ROWS_DROPPED
+    require(scored >= len(data), mistake, f"{words} scored only {scored} rows")
+    gaps = any(np.isnan(fit.X).any() for fit in run.fits)
+    require(gaps, GAPS_FILLED, f"{words} filled them in before the model saw them")
 
 
 @check("column_cv_errors", points=0.5, after=columns.cross_validates_each_column)

@@ -91,3 +91,10 @@ def corrected_se(differences, n_train, n_valid):
 def corrected_se(differences, n_train, n_valid):
     J = len(differences)
     print(np.sqrt((1 / J + n_valid / n_train) * np.var(differences, ddof=1)))
+
+
+# %% wrong="ties (zero differences) are dropped" mistake="wrong_formula"
+def corrected_se(differences, n_train, n_valid):
+    differences = np.asarray(differences)
+    differences = differences[differences != 0]
+    return np.sqrt((1 / len(differences) + n_valid / n_train) * np.var(differences, ddof=1))

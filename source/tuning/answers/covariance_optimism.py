@@ -96,3 +96,9 @@ def covariance_optimism(Q, Y):
 # %% wrong="Bessel's correction by rows" mistake="wrong_formula"
 def covariance_optimism(Q, Y):
     return (np.log(Q / (1 - Q)) * (Y - Y.mean(0))).sum() / len(Y) / (Y.shape[1] - 1)
+
+
+# %% wrong="absolute value of the result" mistake="wrong_formula"
+def covariance_optimism(Q, Y):
+    L = np.log(Q / (1 - Q))
+    return abs(np.mean((L - L.mean(axis=0)) * (Y - Y.mean(axis=0))))

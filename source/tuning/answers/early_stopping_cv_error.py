@@ -197,3 +197,28 @@ def early_stopping_cv_error(model, X, y, stop_fraction, k, seed):
         a = np.setdiff1d(t, s)
         out.append(fold_loss(clone(model).fit(X[a], y[a], X_stop=X[s], y_stop=y[s]), X[v], y[v]))
     return np.mean(out)
+
+
+# %% wrong="at least ten stop rows, whatever the share" mistake="wrong_stop_share"
+def early_stopping_cv_error(model, X, y, stop_fraction, k, seed):
+    losses = []
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        fit, stop = train_test_split(
+            train, test_size=max(10, round(stop_fraction * len(train))), random_state=seed
+        )
+        fitted = clone(model).fit(X[fit], y[fit], X_stop=X[stop], y_stop=y[stop])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)
+
+
+# %% wrong="takes the smaller part as stop rows: wrong above one half" mistake="wrong_stop_share"
+def early_stopping_cv_error(model, X, y, stop_fraction, k, seed):
+    losses = []
+    rng = np.random.default_rng(seed)
+    for train, valid in KFold(k, shuffle=True, random_state=seed).split(X):
+        stop, fit = sorted(
+            np.split(rng.permutation(train), [round(stop_fraction * len(train))]), key=len
+        )
+        fitted = clone(model).fit(X[fit], y[fit], X_stop=X[stop], y_stop=y[stop])
+        losses.append(fold_loss(fitted, X[valid], y[valid]))
+    return np.mean(losses)

@@ -106,3 +106,25 @@ def miss_rate(errors, risks, z):
         np.mean(abs(errors.mean(1) - risks) > z * errors.std(1, ddof=1) / np.sqrt(errors.shape[1])),
         2,
     )
+
+
+# %% wrong="datasets with no spread are left out" mistake="wrong_width"
+def miss_rate(errors, risks, z):
+    m, se = errors.mean(axis=1), errors.std(axis=1, ddof=1) / np.sqrt(errors.shape[1])
+    ok = se > 0
+    return np.mean(abs(m - risks)[ok] / se[ok] > z)
+
+
+# %% wrong="guesses the fold axis from len(risks)" mistake="wrong_divisor"
+def miss_rate(errors, risks, z):
+    axis = 0 if errors.shape[1] == len(risks) else 1
+    se = errors.std(axis=axis, ddof=1) / np.sqrt(errors.shape[axis])
+    return np.mean(abs(errors.mean(axis=axis) - risks) > z * se)
+
+
+# %% wrong="divides by K from 30 folds on" mistake="wrong_divisor"
+def miss_rate(errors, risks, z):
+    K = errors.shape[1]
+    return np.mean(
+        abs(errors.mean(axis=1) - risks) > z * errors.std(axis=1, ddof=int(K < 30)) / np.sqrt(K)
+    )

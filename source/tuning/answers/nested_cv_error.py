@@ -323,3 +323,53 @@ def nested_cv_error(candidates, X, y, k, seed):
         outer = [fold_loss(clone(c).fit(X[t], y[t]), X[v], y[v]) for c in candidates]
         losses.append(outer[np.argmin([cv_error(c, X[t], y[t], k, seed) for c in candidates])])
     return round(np.mean(losses), 3)
+
+
+# %% wrong="the best error starts at 1" mistake="wrong_winner"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for t, v in KFold(k, shuffle=True, random_state=seed).split(X):
+        lowest, best = 1.0, candidates[0]
+        for c in candidates:
+            e = cv_error(c, X[t], y[t], k, seed)
+            if e < lowest:
+                lowest, best = e, c
+        losses.append(fold_loss(clone(best).fit(X[t], y[t]), X[v], y[v]))
+    return np.mean(losses)
+
+
+# %% wrong="chooses by inner Brier score" mistake="wrong_winner"
+def nested_cv_error(candidates, X, y, k, seed):
+    cv, losses = KFold(k, shuffle=True, random_state=seed), []
+
+    def inner(c, t):
+        return np.mean(
+            [
+                np.mean(
+                    (clone(c).fit(X[t[a]], y[t[a]]).predict_proba(X[t[b]])[:, 1] - y[t[b]]) ** 2
+                )
+                for a, b in cv.split(t)
+            ]
+        )
+
+    for t, v in cv.split(X):
+        best = min(candidates, key=lambda c: inner(c, t))
+        losses.append(fold_loss(clone(best).fit(X[t], y[t]), X[v], y[v]))
+    return np.mean(losses)
+
+
+# %% right="abandons a candidate once its summed inner loss cannot win"
+def nested_cv_error(candidates, X, y, k, seed):
+    losses = []
+    for t, v in KFold(k, shuffle=True, random_state=seed).split(X):
+        inner, lowest = list(KFold(k, shuffle=True, random_state=0).split(t)), np.inf
+        for c in candidates:
+            total = 0.0
+            for a, b in inner:
+                total += fold_loss(clone(c).fit(X[t[a]], y[t[a]]), X[t[b]], y[t[b]])
+                if total >= lowest:
+                    break
+            else:
+                lowest, best = total, c
+        losses.append(fold_loss(clone(best).fit(X[t], y[t]), X[v], y[v]))
+    return np.mean(losses)

@@ -1,14 +1,18 @@
 """Nested CV and early stopping on other sizes, and their use of the seed."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from numpy.random import Generator
 
 from foldlab.checks import (
+    Fingerprint,
     Mistake,
     Rows,
     Student,
     check,
     draw_seed,
+    may_fail,
     require,
     rules,
     traceable_rows,
@@ -38,6 +42,12 @@ def nests_any_search(student: Student, rng: Generator) -> None:
             search.scores_the_winners(outer)
         rules.returns_the_loss(outer)
     _decides_near_ties(student, rng)
+    # Both do far worse than a coin toss, which a search that starts from a guess may never beat.
+    poor = [Fingerprint(reach=0.001, centre=centre) for centre in (0.003, 0.02)]
+    _chooses_among(student, traceable_rows(140, rng), poor, 2, rng)
+    # Where 1s are rare, the first has the better accuracy and squared error, and the worse loss.
+    rare = Rows(rng.standard_normal((400, 4)), rng.permutation(np.arange(400) < 76).astype(int))
+    _chooses_among(student, rare, [poor[0], Fingerprint(reach=0.05)], 2, rng)
 
 
 def _decides_near_ties(student: Student, rng: Generator) -> None:
@@ -45,7 +55,13 @@ def _decides_near_ties(student: Student, rng: Generator) -> None:
     X = rng.standard_normal((180, 4))
     data = Rows(X, (X[:, 0] > np.median(X[:, 0])).astype(int))
     learners = [LinearOdds(penalty=50_000 / step) for step in (2, 3, 1)]
-    search = nested.search_among(student, data, learners, 3, draw_seed(rng))
+    _chooses_among(student, data, learners, 3, rng)
+
+
+def _chooses_among(
+    student: Student, data: Rows, learners: Sequence[object], k: int, rng: Generator
+) -> None:
+    search = nested.search_among(student, data, learners, k, draw_seed(rng))
     outer = search.outer()
     search.searches_inside(outer)
     search.scores_the_winners(outer)
@@ -61,7 +77,7 @@ def seeds_the_search(student: Student, rng: Generator) -> None:
 @check("early_stopping_cv_error", points=1.5, after=stopping.averages_the_folds)
 def stops_on_any_share(student: Student, rng: Generator) -> None:
     """It also holds for another share and another k, and the stop rows are drawn at random."""
-    for n, share, k in ((153, 0.35, 5), (301, 0.1, 2)):
+    for n, share, k in ((153, 0.6, 5), (301, 0.1, 2), (163, 0.35, 3)):
         data = traceable_rows(n, rng, columns=3)
         traced = stopping.trace_stopping(student, data, share, k, draw_seed(rng))
         splits = stopping.stops_on_rows_of_its_own(traced, share, k)
@@ -72,6 +88,9 @@ def stops_on_any_share(student: Student, rng: Generator) -> None:
             gaps = np.diff(np.flatnonzero(np.isin(training, stop)))
             in_order = np.ptp(gaps) <= 1 or np.count_nonzero(gaps > 1) <= 1
             require(not in_order, STOP_ROWS_IN_ORDER, "took its stop rows in file order")
+    with may_fail():  # so few stop rows may all have one label
+        traced = stopping.trace_stopping(student, traceable_rows(80, rng), 0.15, 2, draw_seed(rng))
+        stopping.stops_on_rows_of_its_own(traced, 0.15, 2)
 
 
 @check("early_stopping_cv_error", points=0.5, after=stopping.keeps_three_parts_apart)

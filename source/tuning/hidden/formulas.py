@@ -41,7 +41,7 @@ def mean_covariance(logits: Floats, Y: Ints) -> float:
 @check("covariance_optimism", points=1.5, after=statistics.is_a_mean_over_logits)
 def is_the_mean_covariance(student: Student, rng: Generator) -> None:
     """It is the formula's value, with more draws than rows or fewer, and for bold predictions."""
-    for draws, n, boldness in ((40, 7, 1), (12, 50, 1), (25, 25, 2.5)):
+    for draws, n, boldness in ((40, 7, 1), (12, 50, 1), (25, 25, 2.5), (9, 6, -1)):
         logits, Y = statistics.redrawn(draws, n, rng)
         logits[:, ::4] *= -1  # an estimated covariance can be negative, and counts as it is
         logits = np.clip(boldness * logits, -8, 8)
@@ -60,6 +60,7 @@ def is_the_corrected_error(student: Student, rng: Generator) -> None:
     """It is the formula's value, for few differences or many and for any split."""
     for count, n_train, n_valid in ((5, 80, 20), (30, 131, 19), (2, 40, 65)):
         differences = rng.normal(0.5, 2, count)
+        differences[0] = 0  # a tie is a difference too
         variance, ratio = float(differences.var(ddof=1)), n_valid / n_train
         right = np.sqrt((1 / count + ratio) * variance)
         slips = [
@@ -73,12 +74,16 @@ def is_the_corrected_error(student: Student, rng: Generator) -> None:
 @check("miss_rate", points=2, after=statistics.counts_plain_misses)
 def counts_near_misses(student: Student, rng: Generator) -> None:
     """It tells near misses from near hits, for any z and any number of folds."""
-    for datasets, k, z in ((400, 4, 1.645), (250, 10, 1.0), (200, 3, 2.576), (32, 80, 1.833)):
+    shapes = (400, 4, 1.645), (250, 10, 1.0), (200, 3, 2.576), (32, 80, 1.833), (40, 40, 1.96)
+    for datasets, k, z in shapes:
         errors = rng.normal(1, 0.1, (datasets, 1)) + rng.normal(0, 0.05, (datasets, k))
         # Each risk lies a known number of half-widths from its centre, and none on an edge.
         distances = rng.choice([0.3, 0.7, 0.9, 0.99, 1.01, 1.1, 1.5, 2.5], datasets)
+        distances[:2] = 0.99, 2.5
+        errors[1] = 1.0  # an interval of no width, which misses
         reach = z * errors.std(axis=1, ddof=1) / np.sqrt(k)
         risks = errors.mean(axis=1) + rng.choice([-1, 1], datasets) * distances * reach
+        risks[1] = 1.5
         factors = [(np.sqrt(1 - 1 / k), WRONG_DIVISOR)]
         factors += [(factor, WRONG_WIDTH) for factor in (np.sqrt(k), 1.645 / z, 1.96 / z, 1 / z)]
         slips = [(float(np.mean(distances > factor)), mistake) for factor, mistake in factors]

@@ -85,12 +85,16 @@ class Search:
         """Each candidate's CV error within an outer fold's training rows, by every right route."""
         within = [scoring_only(f, outer.trained) for f in self.folds if _is_inside(f, outer)]
         usable = [f for f in within if len(f.trained) + len(f.scored) == len(outer.trained)]
-        errors = {}
+        errors, floors = {}, {}
         for name in self.names:
             own = [fold for fold in usable if fold.fit.recorder.name == name]
             runs = partitions(own, outer.trained.tolist(), self.k)
             errors[name] = [error for run in runs for error in _errors(run)]
-        return errors
+            if 0 < len(own) < self.k:
+                floors[name] = sum(fold.losses.mean() for fold in own) / self.k
+        # A search may abandon a candidate that could no longer win, even with no further loss.
+        best = min((min(found) for found in errors.values() if found), default=np.inf)
+        return errors | {name: [floor] for name, floor in floors.items() if floor >= best}
 
     def searches_inside(self, outer: Trace) -> None:
         for fold in outer.folds:
