@@ -87,7 +87,7 @@ def compare(results):
 #   once, with a model fitted to all the other folds. The same `seed` must give the same result, and
 #   another `seed` other folds.
 # - Return the mean of the folds' log losses, or the log loss of all their predictions together.
-#   A fold counts even if its labels are all the same. Fits that you only print do no harm.
+#   Leave no fold out. Fits that you only print do no harm.
 #
 # Loops, pandas and scikit-learn's helpers are all welcome: the checks watch which rows reach the
 # model, and never read your code. `check("name")` runs the public checks. More run after you hand

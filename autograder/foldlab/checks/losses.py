@@ -55,6 +55,11 @@ LOG_LOSS = Loss(
             "the loss with the two classes swapped",
             lambda y, q: expected_losses(y, 1 - q),
         ),
+        Slip(
+            mistakes.SWAPPED_ARGUMENTS,
+            "the loss with the truth and the prediction swapped",
+            lambda y, q: expected_losses(q, y),
+        ),
         *(
             Slip(mistakes.WRONG_LOG_BASE, f"the loss in base {base}", _rescaled(base))
             for base in (2, 10)

@@ -101,6 +101,11 @@ HARD_LABELS = Mistake(
 WRONG_COLUMN = Mistake(
     "wrong_column", "The other class's probability", "Which class does each column stand for?"
 )
+SWAPPED_ARGUMENTS = Mistake(
+    "swapped_arguments",
+    "Truth and prediction swapped",
+    "Which of the loss's two arguments is the truth, and which the guess?",
+)
 WRONG_LOG_BASE = Mistake("wrong_log_base", "Wrong logarithm", "Which base does log loss use?")
 WRONG_LOSS = Mistake("wrong_loss", "Another loss", "Which loss does the question ask for?")
 LAST_FOLD_ONLY = Mistake(

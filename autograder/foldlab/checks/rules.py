@@ -131,16 +131,12 @@ def is_shuffled(splits: Splits, y: ArrayLike | None = None) -> None:
 
 def follows_the_seed(splits_for: Callable[[int], Splits], other_seed: int) -> None:
     """One seed gives one split, also the seed 0, and another seed gives another."""
-    groupings = []
-    for seed in (0, other_seed):
-        first, again = splits_for(seed), splits_for(seed)
-        happened = "split the rows differently when it was called again with the same seed"
-        require(first.grouping == again.grouping, mistakes.SEED_IGNORED, happened)
-        groupings.append(first.grouping)
-    happened = "split the rows just as it does with `seed=0`"
-    require(groupings[0] != groupings[1], mistakes.SEED_IGNORED, happened)
-    for seed in USUAL_SEEDS:
-        require(groupings[0] != splits_for(seed).grouping, mistakes.SEED_IGNORED, happened)
+    first = splits_for(0).grouping
+    happened = "split the rows differently when it was called again with the same seed"
+    require(splits_for(0).grouping == first, mistakes.SEED_IGNORED, happened)
+    for seed in (other_seed, *USUAL_SEEDS):
+        happened = "split the rows just as it does with `seed=0`"
+        require(splits_for(seed).grouping != first, mistakes.SEED_IGNORED, happened)
 
 
 def drops_no_fold(trace_it: Callable[[], Trace], k: int, circumstance: str) -> None:

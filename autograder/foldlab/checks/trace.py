@@ -64,11 +64,9 @@ def trace(
     return Trace(len(data), folds, data, loss, value, fault)
 
 
-def folds_of(
-    run: Run, data: Rows, loss: Loss = LOG_LOSS, *, identify: Identify | None = None
-) -> Sequence[Fold]:
-    """The likeliest folds of a call whose value is no loss, and so cannot tell."""
-    return _likeliest(_readings(run, data, loss, identify)[0], len(data), single=False)[0]
+def rounds_of(run: Run, data: Rows) -> list[Sequence[Fold]]:
+    """For a call whose value is no loss: each whole cross-validation in it, then all its folds."""
+    return _likeliest(list(all_folds(run, data)), len(data), single=False)
 
 
 def all_folds(run: Run, data: Rows, loss: Loss = LOG_LOSS) -> Sequence[Fold]:
@@ -83,7 +81,8 @@ def _readings(run: Run, data: Rows, loss: Loss, identify: Identify | None) -> li
     held_out, seen, together, batches = [], [], [], []
     for fit, matrices in _distinct_fits(run):
         X = np.concatenate(matrices)
-        trained, ids = find(fit, fit.X), np.concatenate([find(fit, m) for m in matrices])
+        trained = find(fit, fit.X)
+        ids = np.concatenate([identify(fit, m) for m in matrices]) if identify else data.find(X)
         known = UNKNOWN not in trained and UNKNOWN not in ids
         if not known:  # perhaps an aside on other data, which counts only if nothing else does
             continue

@@ -23,6 +23,16 @@ challenge_model = LGBMClassifier(
     device="cpu",
 )
 
+# %% right="half the learning rate, and twice the trees"
+found = REFERENCE_PARAMS
+challenge_model = lightgbm(**found).set_params(
+    learning_rate=found["learning_rate"] / 2, n_estimators=2 * found["n_estimators"]
+)
+
+# %% right="a few more trees"
+found = REFERENCE_PARAMS
+challenge_model = lightgbm(**found).set_params(n_estimators=round(1.1 * found["n_estimators"]))
+
 # %% right="a fitted grid search"
 from sklearn.model_selection import GridSearchCV
 

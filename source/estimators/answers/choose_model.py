@@ -144,3 +144,15 @@ def choose_model(candidates, X, y, k, seed):
         if errors[i] < errors[i - 1]:
             best = i
     return best
+
+
+# %% right="first prints an unshuffled two-fold score"
+from sklearn.model_selection import cross_val_score
+
+
+def choose_model(candidates, X, y, k, seed):
+    errors = []
+    for candidate in candidates:
+        print("quick look:", cross_val_score(candidate, X, y, cv=2, scoring="neg_log_loss"))
+        errors.append(cv_error(candidate, X, y, k, seed))
+    return errors.index(min(errors))

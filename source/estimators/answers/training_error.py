@@ -100,3 +100,8 @@ def training_error(model, X, y):
 def training_error(model, X, y):
     m = clone(model).fit(X, y)
     return expected_log_loss(y[:1000], m.predict_proba(X[:1000])[:, 1])
+
+
+# %% wrong="passes the predictions as the truth" mistake="swapped_arguments"
+def training_error(model, X, y):
+    return expected_log_loss(model.fit(X, y).predict_proba(X)[:, 1], y)

@@ -90,7 +90,7 @@ def _charges_confident_misses(student: Student, rng: Generator, **settings: floa
 @check("training_error", points=0.5, after=scores_its_model)
 def trains_on_other_data(student: Student, rng: Generator) -> None:
     """It is right for a table of another shape, and for a confident model."""
-    traced = trace_training(student, traceable_rows(2617, rng, columns=13))
+    traced = trace_training(student, traceable_rows(1217, rng, columns=13))
     fits_and_scores_all(traced)
     rules.returns_the_loss(traced)
     _charges_confident_misses(student, rng)

@@ -1,5 +1,8 @@
 """Public checks of `choose_model`."""
 
+from collections import Counter
+from functools import lru_cache
+
 import numpy as np
 from numpy.random import Generator
 
@@ -18,7 +21,7 @@ from foldlab.checks import (
     traceable_rows,
 )
 from foldlab.checks.splits import Splits
-from foldlab.checks.trace import folds_of
+from foldlab.checks.trace import rounds_of
 from simulator.risk import Floats
 
 CANDIDATE_SKIPPED = Mistake(
@@ -32,10 +35,35 @@ WRONG_INDEX = Mistake(
 )
 
 
+Round = tuple[list[Splits], Floats]  # each candidate's splits and CV error
+
+
 def hold_contest(
     student: Student, data: Rows, salts: list[int], k: int, seed: int, **traits: float
 ) -> tuple[int, list[Splits], Floats]:
-    """The index chosen, and each candidate's splits and CV error."""
+    """The index chosen, and the splits and CV errors that it was chosen by."""
+    index, rounds = _call(student, data, salts, k, seed, **traits)
+    deciding = _deciding_round(student, k) if len(rounds) > 1 else 0
+    return index, *rounds[deciding % len(rounds)]
+
+
+@lru_cache(maxsize=4)
+def _deciding_round(student: Student, k: int) -> int:
+    """An answer may run another CV only to print it. Its choices show which one counts."""
+    data, call = traceable_rows(72, np.random.default_rng(0)), student.last_call
+    agreements: Counter[int] = Counter()
+    for salts in np.arange(60).reshape(-1, 6).tolist():
+        chosen, rounds = _call(student, data, salts, k, seed=7919)
+        agreements.update({n: int(e.argmin() == chosen) for n, (_, e) in enumerate(rounds)})
+        if sum(count == max(agreements.values()) for count in agreements.values()) == 1:
+            break
+    student.last_call = call
+    return agreements.most_common(1)[0][0]
+
+
+def _call(
+    student: Student, data: Rows, salts: list[int], k: int, seed: int, **traits: float
+) -> tuple[int, list[Round]]:
     candidates = [Recorder(Fingerprint(salt, **traits), f"candidate {salt}") for salt in salts]
     run = student.call(candidates=candidates, X=data.X, y=data.y, k=k, seed=seed)
     index = run.number()
@@ -43,14 +71,18 @@ def hold_contest(
     require(index.is_integer(), mistakes.WRONG_TYPE, happened)
     require(0 <= index < len(salts), WRONG_INDEX, happened)
     require(run.fits, mistakes.MODEL_UNUSED, "never fitted any of the candidates")
-    splits, errors = [], []
+    found = []
     for place, candidate in enumerate(candidates):
         own = run.of_model(candidate.name)
         require(own.fits, CANDIDATE_SKIPPED, f"never fitted `candidates[{place}]`")
-        folds = folds_of(own, data)
-        splits.append(Splits(len(data), folds))
-        errors.append(np.mean([fold.losses.mean() for fold in folds]))
-    return int(index), splits, np.array(errors)
+        found.append(rounds_of(own, data))
+    return int(index), [
+        (
+            [Splits(len(data), folds) for folds in one],
+            np.array([np.mean([fold.losses.mean() for fold in folds]) for folds in one]),
+        )
+        for one in zip(*found, strict=False)
+    ]
 
 
 @check("choose_model")

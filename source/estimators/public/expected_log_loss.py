@@ -15,9 +15,6 @@ from foldlab.checks import (
 from foldlab.checks.formulas import agrees, wrong_values
 from simulator.risk import Floats
 
-SWAPPED_ARGUMENTS = Mistake(
-    "swapped_arguments", "p and q swapped", "Which of the two is the truth, and which the guess?"
-)
 HALF_THE_LOSS = Mistake(
     "half_the_loss", "One label's term is missing", "What does a row cost when its label is 0?"
 )
@@ -33,7 +30,6 @@ def judge_loss(student: Student, p: Floats, q: Floats) -> None:
         return
     happened = f"returned {value:.4f}, not {wanted:.4f}"
     slips = {
-        SWAPPED_ARGUMENTS: LOG_LOSS.of_rows(q, p),
         HALF_THE_LOSS: p * LOG_LOSS.of_rows(np.ones_like(p), q),
         ROUNDED_TRUTH: LOG_LOSS.of_rows(p.round(), q),
     }

@@ -20,7 +20,7 @@ from foldlab.checks import (
     trace,
 )
 from foldlab.checks.formulas import Fault, agrees
-from foldlab.checks.trace import folds_of
+from foldlab.checks.trace import rounds_of
 from simulator.risk import Ints
 
 GROUP_SPLIT = Mistake(
@@ -46,7 +46,7 @@ def trace_grouped(student: Student, data: Rows, groups: NDArray[Any], k: int, se
     traced = trace(run, data)
     if traced.fault or len(traced.folds) > k:  # groups that are predicted singly look like folds
         fault = Fault(GROUPS_COUNT_EQUALLY, "the mean of the groups' losses")
-        by_fit = replace(traced, folds=folds_of(run, data), fault=fault)
+        by_fit = replace(traced, folds=rounds_of(run, data)[0], fault=fault)
         if any(agrees(traced.value, mean) for mean in _means_over_groups(by_fit, groups)):
             return by_fit
     return traced
