@@ -22,8 +22,8 @@ lint: .venv/installed-all
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-bench: .venv/installed-all
-	$(BIN)/python benchmarks/run.py
+bench: .venv/installed-all chromium
+	$(BIN)/python -m benchmarks $(PARTS)
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

@@ -11,10 +11,10 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from benchmarks.gradescope import Container
 from foldlab.course import find_course
 from foldlab.exports import export
 from support.classroom import wait_for
-from support.gradescope import Container
 from support.handins import answered, automatic, foldlab_points, run
 
 pytestmark = [
@@ -36,8 +36,7 @@ def zips(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def container(zips):
-    with tempfile.TemporaryDirectory() as root:  # open to all, as /autograder is
-        Path(root).chmod(0o755)
+    with tempfile.TemporaryDirectory() as root:
         container = Container(Path(root))
         container.upload(zips["estimators"])
         container.set_up()
@@ -50,7 +49,10 @@ def handed_in(lab, kind, scratch):
 
 
 def with_answers(**answers):
-    return {"a.ipynb": json.dumps(COURSE.notebook_with("estimators", answers, True)).encode()}
+    """Without the experiments, which an answer that opens a file would make the grader run."""
+    notebook = COURSE.notebook_with("estimators", answers, True)
+    notebook.cells = [c for c in notebook.cells if "foldlab" in c.metadata or "import" in c.source]
+    return {"a.ipynb": json.dumps(notebook).encode()}
 
 
 def points(results):
@@ -81,7 +83,7 @@ def test_the_points_are_those_of_foldlab_grade(container, zips, lab, kind, envir
     results = container.grade({"work.ipynb": data}, **environment)
     expected = automatic(foldlab_points(COURSE, lab, {kind: data}, tmp_path)[kind])
     assert points(results) == pytest.approx(expected, abs=0.005)
-    assert 100 < container.peak_mb < 768
+    assert 100 < container.cost.peak_mb < 768
     assert "fresh datasets" not in visible(results)
     assert {t["visibility"] for t in results["tests"]} == {"visible", "after_published"}
 
@@ -93,7 +95,7 @@ def test_the_held_out_score_waits_for_the_last_deadline(container, zips, tmp_pat
     late = container.grade({"work.ipynb": data}, due_in_days=-2, late_in_days=-1)
     expected = automatic(foldlab_points(COURSE, "challenge", {"s": data}, tmp_path)["s"])
     assert points(early) == points(late) == expected
-    assert container.peak_mb < 768
+    assert container.cost.peak_mb < 768
     loss = f"{late['leaderboard'][0]['value']:.4f}"
     assert loss in json.dumps(late["tests"])
     assert loss not in visible(late)
@@ -116,7 +118,7 @@ def test_greedy_or_prying_code_costs_only_its_question(container, zips):
         "choose_model",
     ]
     assert COURSE.key not in json.dumps(results)
-    assert container.peak_mb < 768
+    assert container.cost.peak_mb < 768
 
 
 def test_results_are_written_as_grading_goes(container, zips):

@@ -123,7 +123,8 @@ def test_validate_fails_a_wrong_answer_with_our_diagnosis(term, tmp_path):
     folder = shutil.copytree(term.home / "estimators", tmp_path / "estimators")
     notebook = nbformat.read(folder / "estimators.ipynb", as_version=4)
     # The experiments are left out: they take a minute, and validate does not judge them.
-    notebook.cells = [c for c in notebook.cells if "nbgrader" in c.metadata or "import" in c.source]
+    marks = {"nbgrader", "foldlab"}
+    notebook.cells = [c for c in notebook.cells if marks & set(c.metadata) or "import" in c.source]
     (wrong,) = (c for c in notebook.cells if "def choose_model" in c.source)
     wrong.source = wrong.source.replace("argmin", "argmax")
     nbformat.write(notebook, folder / "estimators.ipynb")

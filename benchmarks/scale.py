@@ -1,0 +1,56 @@
+"""More workers, more students, and a second run, on the demo's class as Canvas hands it over."""
+
+import shutil
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+from benchmarks.classes import grade_into
+from benchmarks.table import Row
+from foldlab.course import Course
+from foldlab.demo import simulate_class
+from foldlab.demo.canvas import write_download
+
+LAB, CLASS, MOOC = "estimators", 300, 3000
+
+
+def scale(course: Course, work: Path) -> Iterator[Row]:
+    small, large = (_download(course, size, work) for size in (CLASS, MOOC))
+    one = grade_into(work / "one", course, LAB, small, "--jobs", 1)
+    two = grade_into(work / "two", course, LAB, small, "--jobs", 2)
+    again = grade_into(work / "two", course, LAB, small, "--jobs", 2)
+    measured = f"{two.wall:.0f} s against {one.wall:.0f} s of wall time"
+    yield Row(f"2 workers against 1, {CLASS} submissions", measured, one.wall / two.wall, 1.8)
+    measured = f"{again.wall:.1f} s against {two.wall:.0f} s of wall time"
+    share = 100 * again.wall / two.wall
+    yield Row("Running again with nothing changed", measured, share, at_most=3, unit="%")
+
+    many = grade_into(work / "many", course, LAB, large, "--jobs", 2)
+    each, each_of_many = two.wall / CLASS, many.wall / MOOC
+    measured = f"{each_of_many:.3f} s against {each:.3f} s of wall time"
+    name = f"Time per submission, {MOOC:,} against {CLASS}"
+    yield Row(name, measured, each_of_many / each, at_most=1.1)
+    for size, cost in ((CLASS, two), (MOOC, many)):
+        name = f"Peak memory, {size:,} submissions"
+        yield Row(name, "2 workers", cost.peak_mb, at_most=1500, unit=" MB")
+    yield _class_page(work / "many" / "class.html")
+
+
+def _download(course: Course, size: int, work: Path) -> Path:
+    students = simulate_class(course, LAB, size, course.root / "solutions" / f"{LAB}.ipynb")
+    write_download(work / f"{size}.zip", course.lab(LAB), students)
+    return work / f"{size}.zip"
+
+
+def _class_page(path: Path) -> Row:
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        began = time.monotonic()
+        page.goto(path.as_uri())
+        page.get_by_role("searchbox").fill("Student 2999")
+        expect(page.locator("#rows tr:not([hidden])")).to_have_count(1)
+        seconds = time.monotonic() - began
+    name = f"Opening `class.html` of {MOOC:,} in Chromium, and finding a student"
+    return Row(name, f"{path.stat().st_size / 2**20:.1f} MB", seconds, at_most=5, unit=" s")
