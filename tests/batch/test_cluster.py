@@ -90,7 +90,7 @@ def test_grades_equal_the_local_ones_though_a_worker_is_killed(room, address, sc
         assert not run.done(), run.result()
         # From here on the course is gone, as it would be on another machine.
         moved = room.course.root.rename(tmp_path / "elsewhere")
-        copies = {path.name for path in scratch.glob("foldlab-lab-*/spread/*")}
+        copies = {path.name for path in scratch.glob("foldlab-lab-*/checks/*")}
         os.kill(int(held.read_text()), signal.SIGKILL)
         grades = run.result()
     moved.rename(room.course.root)

@@ -15,7 +15,7 @@ from distributed import get_worker
 from foldlab.batch.job import Batch, Outcome
 from foldlab.batch.pages import batch_digest
 from foldlab.course.digest import LIBRARIES, engine_digest, fingerprint
-from foldlab.course.text import files_under
+from foldlab.course.travelling import CHECKS, DATA, PRIVATE, grading_files
 from foldlab.errors import UsageError
 
 IDLE_SECONDS = 120  # after which a worker drops the secrets of a client that has vanished
@@ -49,17 +49,7 @@ def refuse_mismatch(worker: str, theirs: Mapping[str, str], ours: Mapping[str, s
 
 
 def pack(batch: Batch) -> Parcel:
-    """The checks and the data, but not the lesson or the answer bank, which hold solutions."""
-    lab = batch.desk.lab
-    in_folder = (path.relative_to(lab.folder) for path in files_under(lab.folder))
-    checks = (path for path in in_folder if path.parts[0] not in ("lesson.py", "answers"))
-    sources = {f"{lab.name}/{path.as_posix()}": lab.folder / path for path in checks}
-    sources |= {f".data/{path.name}": path for path in lab.data}
-    if private := lab.private_data:
-        sources |= {
-            f".private/{p.relative_to(private).as_posix()}": p for p in files_under(private)
-        }
-    return Parcel(batch, {name: path.read_bytes() for name, path in sources.items()}, versions())
+    return Parcel(batch, grading_files(batch.desk.lab), versions())
 
 
 def _unpack(parcel: Parcel, root: Path) -> Batch:
@@ -69,9 +59,9 @@ def _unpack(parcel: Parcel, root: Path) -> Batch:
     desk = parcel.batch.desk
     lab = replace(
         desk.lab,
-        folder=root / desk.lab.name,
-        data=tuple(root / ".data" / path.name for path in desk.lab.data),
-        private_data=desk.lab.private_data and root / ".private",
+        folder=root / CHECKS,
+        data=tuple(root / DATA / path.name for path in desk.lab.data),
+        private_data=desk.lab.private_data and root / PRIVATE,
     )
     return replace(parcel.batch, desk=replace(desk, lab=lab), private=(root,))
 

@@ -16,7 +16,7 @@ MOSTLY = 0.9  # with this share of numbers, a column's other cells are taken for
 
 def bad_cell(path: Path, cells: pd.Series, cause: str) -> UsageError:
     """The error about the first of these cells."""
-    place = f"line {cells.index[0]}, column {cells.name!r}"
+    place = f"row {cells.index[0]}, column {cells.name!r}"
     return UsageError(f"{path}, {place}: {cells.iloc[0][:40]!r} {cause}")
 
 
@@ -35,7 +35,7 @@ def decimal_mark(path: Path, columns: list[pd.Series], delimiter: str) -> str:
         if (unclear := point & comma & bare.str.contains("[.,]")).any():
             either = bare[unclear]
     if len(only) == 2:
-        other = f"line {only['.'].index[0]} has {only['.'].iloc[0]!r}"
+        other = f"row {only['.'].index[0]} has {only['.'].iloc[0]!r}"
         raise bad_cell(path, only[","], f"has a decimal comma, but {other}; use one mark")
     if not only and either is not None and (delimiter != "," or "," in either.iloc[0]):
         raise bad_cell(path, either, 'can be read in two ways; set `decimal` to "." or ","')

@@ -33,7 +33,7 @@ def read_own_data(path: Path, settings: ChallengeSettings) -> tuple[pd.DataFrame
     if unlabelled := list(cells.index.difference(labelled)):
         notes.append(
             f"{path.name}: left out {len(unlabelled)} row(s) with no {target!r},"
-            f" the first on line {unlabelled[0]}."
+            f" the first in row {unlabelled[0]}."
         )
     cells = cells.loc[labelled]
     if len(cells) < FEWEST_ROWS:

@@ -1,19 +1,15 @@
 """An instructor's CSV file, in the forms that spreadsheets save: its cells, numbers and dates."""
 
-import csv
-import io
 import re
 import unicodedata
+from collections.abc import Sequence
 from decimal import Decimal
 from pathlib import Path
 
 import pandas as pd
 
-from foldlab.errors import UsageError
+from foldlab.sheets import Row, read_table
 
-MOST_BYTES = 50_000_000
-DELIMITERS = ",;\t|"
-TITLE_LINES = 20
 MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "?", ".", "-", "–", "—"}
 SPREADSHEET_ERROR = r"#(?:[A-Z/0]+[!?]|#+)"
 NUMBER = {
@@ -36,52 +32,20 @@ def same_name(name: str) -> str:
 
 
 def read_cells(path: Path, known_column: str) -> tuple[pd.DataFrame, str]:
-    """The cells as text, indexed by line, and the delimiter. The header has `known_column`."""
-    try:
-        if path.stat().st_size > MOST_BYTES:
-            raise UsageError(f"{path}: larger than the limit of {MOST_BYTES // 10**6} MB")
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise UsageError(f'{path}: not UTF-8 text; save it as "CSV UTF-8"') from None
-    except OSError as error:
-        raise UsageError(f"{path}: {error.strerror}") from None
+    """The cells as text, indexed by row, and the delimiter. The header has `known_column`."""
 
-    lines = io.StringIO(text).readlines()
-    start, delimiter = _find_header(path, lines, known_column)
-    reader = csv.reader(lines[start:], delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows: dict[int, list[str]] = {}
-    line = start + 1
-    try:
-        for row in reader:
-            rows[line] = [_tidy(cell) for cell in row]
-            line = start + reader.line_num + 1
-    except csv.Error as error:
-        raise UsageError(f"{path}, line {line}: a stray or unclosed quote ({error})") from None
+    def is_header(rows: Sequence[Row]) -> bool:
+        names = [same_name(cell) for cell in rows[0].cells if cell]
+        return same_name(known_column) in names and len(names) > 1
 
-    header = rows.pop(start + 1)
-    rows = {line: row for line, row in rows.items() if any(row) and row != header}
-    for line, row in rows.items():
-        if any(row[len(header) :]):
-            raise UsageError(
-                f"{path}, line {line}: {len(row)} cells, but the header has {len(header)};"
-                f" is a value with {delimiter!r} in it not quoted?"
-            )
-        rows[line] = (row + [""] * len(header))[: len(header)]
-    return pd.DataFrame(list(rows.values()), list(rows), header, dtype=object), delimiter
+    table = read_table(path, is_header, f"the column {known_column!r}")
+    header, body = [_tidy(cell) for cell in table.header.cells], table.body
+    cells = [[_tidy(row.cell(column)) for column in range(len(header))] for row in body]
+    return pd.DataFrame(cells, [row.number for row in body], header, dtype=object), table.delimiter
 
 
 def _tidy(cell: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", cell).replace("\0", " ").split())
-
-
-def _find_header(path: Path, lines: list[str], known_column: str) -> tuple[int, str]:
-    for start, line in enumerate(lines[:TITLE_LINES]):
-        for delimiter in DELIMITERS:
-            cells = [same_name(cell).strip('"') for cell in line.split(delimiter)]
-            if same_name(known_column) in cells and sum(map(bool, cells)) > 1:
-                return start, delimiter
-    first = lines[0].strip()[:80] if lines else ""
-    raise UsageError(f"{path}: no header has the column {known_column!r}; line 1 is {first!r}")
 
 
 def filled(column: pd.Series) -> pd.Series:

@@ -1,6 +1,6 @@
 """Reading the files that an instructor edits, and saying where one is wrong."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -41,3 +41,11 @@ def files_under(folder: Path) -> list[Path]:
         and not path.name.endswith("~")
         and not any(p.startswith((".", "__pycache__")) for p in path.relative_to(folder).parts)
     )
+
+
+def files_in(folder: Path) -> dict[str, bytes]:
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files_under(folder)}
+
+
+def under(folder: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    return {f"{folder}/{name}": content for name, content in files.items()}

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from foldlab.lab import Lab
-from foldlab.marks.table import Row, Table, plain_name, read_table
 from foldlab.marks.values import looks_rewritten, loose_id, to_number
+from foldlab.sheets import Row, Table, plain_name, read_table
 
 _ASSIGNMENT = re.compile(r"(.*)\(\d+\)", re.DOTALL)  # Canvas: "Lab 1 (48213)"
 _PARTICIPANT = re.compile(r"[^\d,;|\t]+(\d+)")  # Moodle: "Participant 17", in any language

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from foldlab.lab import Lab
 from foldlab.marks.roster import Roster
-from foldlab.marks.table import Row, Table, plain_name, read_table
 from foldlab.marks.values import When, to_number, to_when
 from foldlab.marks.versions import TOTAL, current_version, row_tag
+from foldlab.sheets import Row, Table, plain_name, read_table
 from foldlab.store import Record, Store, number_text
 
 SHEET = "marks.csv"

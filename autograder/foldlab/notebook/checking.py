@@ -27,7 +27,8 @@ def check_answer(asked: object, *, insist: bool = False) -> Shown:
             f"`{name}` is now a value ({type(value).__name__}), and no longer a function. "
             "Give that value another name, then run the function's cell again."
         )
-        assert not insist, shown.text
+        if insist:
+            raise AssertionError(shown.text)
         return shown
     rubric = load_checks(lab.folder, hidden=False)
     (result,) = mark(lab, rubric, kernel, kernel.answers(lab), only={name})
@@ -35,7 +36,8 @@ def check_answer(asked: object, *, insist: bool = False) -> Shown:
         why = _why_blank(name, lab, kernel)
         result = replace(result, checks=tuple(replace(c, message=why) for c in result.checks))
     text = question_text(result, question.hidden_points)
-    assert not (insist and result.first_problem), text
+    if insist and result.first_problem:
+        raise AssertionError(text)
     return Shown(text, question_html(result, question.hidden_points))
 
 

@@ -86,7 +86,7 @@ def training_error(model, X, y):
     print(expected_log_loss(y, model.fit(X, y).predict_proba(X)[:, 1]))
 
 
-# %% wrong="the loss's arguments swapped" mistake="wrong_value"
+# %% wrong="the loss's arguments swapped" mistake="swapped_arguments"
 def training_error(model, X, y):
     return expected_log_loss(model.fit(X, y).predict_proba(X)[:, 1], y)
 
@@ -100,8 +100,3 @@ def training_error(model, X, y):
 def training_error(model, X, y):
     m = clone(model).fit(X, y)
     return expected_log_loss(y[:1000], m.predict_proba(X[:1000])[:, 1])
-
-
-# %% wrong="passes the predictions as the truth" mistake="swapped_arguments"
-def training_error(model, X, y):
-    return expected_log_loss(model.fit(X, y).predict_proba(X)[:, 1], y)

@@ -10,7 +10,8 @@ from packaging.utils import canonicalize_name
 
 from foldlab.course import Course
 from foldlab.course.digest import ENGINE_ROOT, simulator_root
-from foldlab.exports.packing import files_in, kit_files, under
+from foldlab.course.text import files_in, under
+from foldlab.exports.packing import kit_files
 from foldlab.release.bundle import zip_bytes
 from foldlab.release.writing import write_files
 

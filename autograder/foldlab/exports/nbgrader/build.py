@@ -9,9 +9,10 @@ from nbformat.v4 import new_code_cell
 
 from foldlab.course import Course
 from foldlab.course.notebooks import as_notebook
+from foldlab.course.text import under
 from foldlab.errors import UsageError
 from foldlab.exports.nbgrader.cells import PRIVATE, answer_metadata, grade_metadata
-from foldlab.exports.packing import checked_question, kit_files, student_files, under
+from foldlab.exports.packing import checked_question, kit_files, student_files
 from foldlab.release.writing import write_files
 
 HOOK = 'load_subconfig("foldlab_config.py")\n'

@@ -9,7 +9,8 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
 
 from foldlab.course import Course
-from foldlab.exports.packing import checked_question, kit_files, student_files, under
+from foldlab.course.text import under
+from foldlab.exports.packing import checked_question, kit_files, student_files
 from foldlab.lab import Question
 from foldlab.release.bundle import student_notebook, zip_bytes
 from foldlab.release.writing import write_files

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from foldlab.errors import UsageError
 
-MAX_BYTES = 100_000_000
+MAX_BYTES = 50_000_000
 _BOM = "\ufeff"
 _DELIMITERS = ",;\t|"
 _TITLE_ROWS = 20
