@@ -73,3 +73,13 @@ def test_the_diagram_marks_the_dropped_rows():
     with pytest.raises(Failure, match="scored only 20 of the 23 rows") as failure:
         rules.is_k_fold(traced(cv), 4)
     assert failure.value.figures[0].lines[1] == "tttttsssssttttttttttTTT"
+
+
+def test_a_third_place_of_zero_is_not_taken_for_rounding_to_two():
+    def cv(model, seed, places):
+        return round(np.mean([loss(model, *pair) for pair in folds(3, seed)]), places)
+
+    seed = next(s for s in range(200) if cv(Recorder(), s, 3) == cv(Recorder(), s, 2))
+    assert traced(lambda model: cv(model, seed, 3)).fault is None
+    seed = next(s for s in range(200) if cv(Recorder(), s, 3) != cv(Recorder(), s, 2))
+    assert traced(lambda model: cv(model, seed, 2)).fault.mistake.name == "rounded"

@@ -4,7 +4,7 @@ Right code may fit and predict more than it needs, to print something. So the ju
 ways of reading the record, right ones first, and keeps the one that gives the returned number.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -31,6 +31,9 @@ class Fold(Split):
     X: Floats  # the scored rows, as they reached the model
     output: Floats
     losses: Floats
+
+
+Explanation = tuple[Sequence[Fold], Fault | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -121,27 +124,36 @@ def _part(fold: Fold, at: Ints) -> Fold:
 
 def _explain(
     value: float, readings: list[list[Fold]], data: Rows, loss: Loss, single: bool
-) -> tuple[Sequence[Fold], Fault | None]:
+) -> Explanation:
     likely = [folds for reading in readings for folds in _likeliest(reading, len(data), single)]
 
-    def is_right(folds: Sequence[Fold], exactly: bool) -> bool:
-        values = right_values([fold.losses for fold in folds], loss.power)
-        return any(agrees(value, right, exactly=exactly) for right in values)
-
-    for exactly in (True, False):
-        for folds in likely:
-            if is_right(folds, exactly):
+    def right(among: Iterable[Sequence[Fold]], exactly: bool) -> Explanation | None:
+        for folds in among:
+            values = right_values([fold.losses for fold in folds], loss.power)
+            if any(agrees(value, wanted, exactly=exactly) for wanted in values):
                 return folds, None
+        return None
+
+    def slip(exactly: bool) -> Explanation | None:
         for folds in likely:
             outcomes = [(data.y[fold.scored], fold.output) for fold in folds]
             for wrong, fault in wrong_values(outcomes, loss):
                 if agrees(value, wrong, exactly=exactly):
                     return folds, fault
-        if exactly:  # there are too many of these to try them loosely
-            for folds in (some for reading in readings for some in _selections(reading)):
-                if is_right(folds, exactly):
-                    return folds, None
-    return likely[0], _unexplained(likely[0], loss)
+        return None
+
+    # A right value that was rounded can equal a slip's exactly: 0.9400 also has two places.
+    is_rounded = value == round(value, 8)
+    selections = (some for reading in readings for some in _selections(reading))
+    return (
+        right(likely, exactly=True)
+        or (right(likely, exactly=False) if is_rounded else None)
+        or slip(exactly=True)
+        or right(selections, exactly=True)  # there are too many of these to try them loosely
+        or right(likely, exactly=False)
+        or slip(exactly=False)
+        or (likely[0], _unexplained(likely[0], loss))
+    )
 
 
 def _unexplained(folds: Sequence[Fold], loss: Loss) -> Fault:
