@@ -455,7 +455,7 @@ low, typical, high = np.quantile(rough_errors, [0.05, 0.5, 0.95])
 print(f"real spread of 5-fold CV error: {cv_errors.std(ddof=1):.3f}")
 print(f"rough standard error: typically {typical:.3f}, and {low:.3f} to {high:.3f} in 90% of cases")
 
-# %% [markdown]
+# %% [markdown] needs="choose_model"
 # ## 5. Choosing a model
 #
 # CV's everyday use is to choose. Noise hurts less there than you might fear: when the candidates

@@ -20,7 +20,7 @@ def scoring_only(fold: Fold, rows: Ints) -> Fold:
 
 def reread(traced: Trace, folds: Sequence[Fold]) -> Trace:
     """The trace with these folds instead, if they give its value and its own folds do not."""
-    if traced.fault and all(len(fold.scored) for fold in folds):
+    if not traced.is_exact and all(len(fold.scored) for fold in folds):
         values = right_values([fold.losses for fold in folds], traced.loss.power)
         if any(agrees(traced.value, value) for value in values):
             return replace(traced, folds=folds, fault=None)

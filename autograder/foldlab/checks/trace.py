@@ -48,6 +48,12 @@ class Trace(Splits):
     def right_value(self) -> float:
         return right_values([fold.losses for fold in self.folds], self.loss.power)[0]
 
+    @property
+    def is_exact(self) -> bool:
+        """Folds that only come close to the value may do so by chance."""
+        values = right_values([fold.losses for fold in self.folds], self.loss.power)
+        return any(agrees(self.value, value, exactly=True) for value in values)
+
 
 def trace(
     run: Run,

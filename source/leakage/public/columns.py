@@ -1,5 +1,7 @@
 """Cases for the two questions that keep some of the columns."""
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -7,11 +9,11 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from foldlab.checks import MISCLASSIFICATION, RMSE, RegressionRecorder, Rows, Run, Trace
+from foldlab.checks import MISCLASSIFICATION, RMSE, Failure, RegressionRecorder, Rows, Run, Trace
+from foldlab.checks.run import Fit
 from simulator.risk import Floats, Ints
 
 from .case import CellCase, distinct_cells
-from .probe import is_fitted_once
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,13 +56,24 @@ class Selection(CellCase):
 
     def read(self, run: Run) -> Trace:
         """Error rates often tie: a broken estimate that is only printed may equal the result."""
-        traced = super().read(run)
-        used = [fold.fit for fold in traced.folds]
-        rest = Run(run.value, [fit for fit in run.fits if fit.predictions and fit not in used])
-        if len(rest.fits) >= self.k and is_fitted_once(traced):
-            other = super().read(rest)
-            return traced if other.fault or len(other.folds) != self.k else other
-        return traced
+        fits = [fit for fit in run.fits if fit.predictions]
+        for aside in self._rounds_on_fixed_columns(fits):
+            with suppress(Failure):
+                rest = super().read(Run(run.value, [fit for fit in fits if fit not in aside]))
+                if not rest.fault and len(rest.folds) == self.k:
+                    return rest
+        return super().read(run)
+
+    def _rounds_on_fixed_columns(self, fits: list[Fit]) -> Iterator[list[Fit]]:
+        """k fits that all got the same columns, in a loop of their own or in turns with others."""
+        if len(fits) < 2 * self.k:
+            return
+        columns = [frozenset(self.locate(fit.X[:1])[1].flat) for fit in fits]
+        for step in (1, 2):
+            for start in range(len(fits) - step * (self.k - 1)):
+                window = slice(start, start + step * self.k, step)
+                if len(set(columns[window])) == 1:
+                    yield fits[window]
 
     def disturbed(self, rows: Ints, witness: int, rng: Generator) -> Self:
         X: Floats = self.data.X.copy()

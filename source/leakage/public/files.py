@@ -51,7 +51,7 @@ class Copies(Case):
     def read(self, run: Run) -> Trace:
         """The loss may count a record once, or once for each copy."""
         by_record = super().read(run)
-        if not by_record.fault:
+        if by_record.is_exact:
             return by_record
         met: Counter[tuple[Fit, bytes]] = Counter()
 
@@ -65,7 +65,7 @@ class Copies(Case):
         )
         # Read by record, a copy on the validation side is mistaken for a training row.
         complete = self.splits(by_record).times_scored.all()
-        return by_record if by_row.fault and complete else by_row
+        return by_record if by_row.fault and (complete or not by_record.fault) else by_row
 
     def kept_copies(self, traced: Trace) -> bool:
         records = self.record.max() + 1

@@ -12,14 +12,10 @@ from . import faults
 from .case import StepCase
 
 
-def is_fitted_once(traced: Trace) -> bool:
-    """Whether each row reached the model as the same numbers in every fold."""
-    tables = [_table(fold, np.arange(traced.n)) for fold in traced.folds]
-    return all(_same(tables[0], table) for table in tables[1:])
-
-
 def require_refitted(traced: Trace) -> None:
-    if is_fitted_once(traced):
+    """Some row must reach the model as different numbers in different folds."""
+    tables = [_table(fold, np.arange(traced.n)) for fold in traced.folds]
+    if all(_same(tables[0], table) for table in tables[1:]):
         caption = "One version of the step served all folds, so the marked rows could shape it."
         raise Failure(
             faults.STEP_FITTED_ONCE,

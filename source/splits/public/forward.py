@@ -23,6 +23,7 @@ from foldlab.checks import (
 )
 from foldlab.checks.narrowing import reread, scoring_only
 from foldlab.checks.splits import Split, Splits
+from foldlab.checks.trace import rounds_of
 from simulator.risk import Ints
 
 TRAINED_ON_THE_FUTURE = Mistake(
@@ -50,9 +51,10 @@ def timed_rows(n: int, rng: Generator) -> tuple[Rows, Ints]:
 
 
 def trace_forward(student: Student, data: Rows, times: NDArray[Any], k: int) -> Trace:
-    traced = trace(student.call(model=Recorder(), X=data.X, y=data.y, times=times, k=k), data)
+    run = student.call(model=Recorder(), X=data.X, y=data.y, times=times, k=k)
+    traced = trace(run, data)
     # A model may be asked about all later rows, and scored on those that the next one adds.
-    folds = sorted(traced.folds, key=lambda fold: len(fold.trained))
+    folds = sorted(rounds_of(run, data)[0], key=lambda fold: len(fold.trained))
     blocks = [scoring_only(fold, later.trained) for fold, later in pairwise(folds)]
     return reread(traced, [*blocks, folds[-1]])
 

@@ -21,7 +21,7 @@ from foldlab.checks import (
 from foldlab.checks.narrowing import reread, scoring_only
 from foldlab.checks.rows import UNKNOWN
 from foldlab.checks.splits import Split, Splits
-from foldlab.checks.trace import Fold
+from foldlab.checks.trace import Fold, rounds_of
 from simulator.risk import Ints
 
 NO_STOP_ROWS = Mistake(
@@ -48,10 +48,11 @@ WRONG_STOP_SHARE = Mistake(
 def trace_stopping(student: Student, data: Rows, share: float, k: int, seed: int) -> Trace:
     run = student.call(model=Recorder(), X=data.X, y=data.y, stop_fraction=share, k=k, seed=seed)
     traced = trace(run, data)
-    if not traced.fault or not all("X_stop" in fold.fit.options for fold in traced.folds):
+    asked = rounds_of(run, data)[0]
+    if traced.is_exact or not all("X_stop" in fold.fit.options for fold in asked):
         return traced
     # A model may be asked about all rows, its stop rows too, and scored on the others.
-    folds = [scoring_only(f, np.setdiff1d(f.scored, stop_rows(f, data))) for f in traced.folds]
+    folds = [scoring_only(f, np.setdiff1d(f.scored, stop_rows(f, data))) for f in asked]
     return reread(traced, folds)
 
 
