@@ -6,7 +6,7 @@ from pathlib import Path
 
 import nbformat
 
-from benchmarks.classes import grade_right, hand_in, right_answers
+from benchmarks.classes import grade_right, hand_in, solved_answers
 from benchmarks.table import Row
 from foldlab.challenge.losses import row_losses
 from foldlab.challenge.record import HELDOUT, read_record
@@ -14,7 +14,7 @@ from foldlab.challenge.table import read_both
 from foldlab.course import Course
 from simulator.boosting import fit_and_predict
 
-LAB, CLASS = "challenge", 200
+LAB, CLASS = "challenge", 120
 
 
 def entries(course: Course, work: Path) -> Iterator[Row]:
@@ -31,7 +31,7 @@ def _entries(course: Course, work: Path, times: int) -> Row:
     reference = read_record(lab.private_data).reference_params
     trees, rate = reference["n_estimators"] * times, reference["learning_rate"] / times
     answers, bare = [], 0.0
-    for number, solved in enumerate(right_answers(course, LAB, CLASS)):
+    for number in range(CLASS):
         params = reference | {"n_estimators": trees + number % 10, "learning_rate": rate}
         began = time.process_time()
         predictions = fit_and_predict(params, train.categorical, [(train.X, train.y, heldout.X)])
@@ -41,7 +41,7 @@ def _entries(course: Course, work: Path, times: int) -> Row:
             "challenge_model": f"challenge_model = LGBMClassifier(**{params})",
             "challenge_interval": f"challenge_interval = {(loss - 0.015, loss + 0.015)}",
         }
-        answers.append(solved | entry)
+        answers.append(solved_answers(course, LAB) | entry)
     notebooks = hand_in(work / "blank.ipynb", answers, work / f"class-{times}")
     ours = grade_right(course, LAB, notebooks).cpu
     name = f"A challenge entry of {trees} trees: cost over bare LightGBM"

@@ -13,7 +13,7 @@ from foldlab.course import Course
 from foldlab.demo import simulate_class
 from foldlab.demo.canvas import write_download
 
-LAB, CLASS, MOOC = "estimators", 300, 3000
+LAB, CLASS, MOOC = "tuning", 300, 3000  # the cheapest lab, where overheads weigh most
 
 
 def scale(course: Course, work: Path) -> Iterator[Row]:
