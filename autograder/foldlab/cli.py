@@ -144,7 +144,7 @@ def _open_course(path: Path | None) -> "Course":
 
 
 def _warn_of_public_key() -> None:
-    advice = "For a real class, make your own with `foldlab init`."
+    advice = "For a real class, name its folder with --course, or make one with `foldlab init`."
     typer.echo(f"This is the demo course, whose key is public. {advice}", err=True)
 
 

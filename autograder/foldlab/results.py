@@ -70,6 +70,7 @@ class CheckResult:
     message: str = ""  # plain text in which `backticks` mark code; it may quote the student
     figures: tuple[Figure, ...] = ()
     facts: dict[str, float | str] = field(default_factory=dict)  # measurements, for reports
+    detail: str = ""  # of a grader error: for staff only, as it may quote a hidden check
 
 
 @dataclass(frozen=True)

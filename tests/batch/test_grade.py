@@ -237,3 +237,17 @@ def test_a_wrong_call_is_refused(room, tmp_path, path, cause):
     with pytest.raises(UsageError, match=cause):
         room.grade(tmp_path / path)
     assert not room.out.exists()
+
+
+def test_a_folder_is_not_regraded_under_another_courses_key(room):
+    room.hand_in({"ann.ipynb": notebook()})
+    room.grade()
+    stored = room.stored()
+    room.course.write("key.txt", "public-demo-key")
+    with pytest.raises(UsageError, match="another course's key; give that course with --course"):
+        room.grade()
+    assert room.stored() == stored
+    (room.out / "results/run/course.json").unlink()
+    room.grade()
+    room.course.write("key.txt", "a real course may take over from the demo")
+    assert room.grade()["ann"].total == 5

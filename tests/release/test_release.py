@@ -119,3 +119,18 @@ def test_files_that_cannot_all_be_put_in_place_replace_none(tmp_path):
     with pytest.raises(FileExistsError):
         replace_all(tmp_path, {"release/a/x": b"new", "solutions/a.ipynb": b"new"})
     assert snapshot(tmp_path) == {"release/a/x": b"old"}
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "said"),
+    [
+        ("hidden.py", "np.ptp(values)", "np.spread(values)", r"hidden.py, line 15: .*'spread'"),
+        ("hidden.py", "(student, rng)", "(student)", r"hidden.py, line 10: .*student, rng"),
+        ("hidden.py", "=measures_sorted_values", "='name'", r"hidden.py, line 10: .*their names"),
+        ("public.py", '"spread"', '"spred"', "no earlier check of spread but one of 'spred'"),
+    ],
+)
+def test_a_faulty_check_gets_its_own_line_and_cause(tiny, file, old, new, said):
+    tiny.edit(f"spread/{file}", old, new)
+    with pytest.raises(UsageError, match=said):
+        release_course(tiny.open(), tiny.root)

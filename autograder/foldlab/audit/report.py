@@ -52,7 +52,9 @@ def _print_findings(console: Console, audit: QuestionAudit) -> None:
         checks = verdict.result.checks
         problem = next((c for c in checks if c.earned is None), verdict.result.first_problem)
         if problem:
-            lines.append(f"     {problem.name} ({problem.status}): {problem.message}")
+            lines.append(
+                f"     {problem.name} ({problem.status}): {problem.detail or problem.message}"
+            )
     if audit.too_small:
         has = f"{len(audit.right)} right and {len(audit.wrong)} wrong answers"
         lines.append(f"FAIL answers/{name}.py has {has}; it needs {MIN_RIGHT} and {MIN_WRONG}")

@@ -18,6 +18,23 @@ class _Remembered:
     lab: Lab
 
 
+@dataclass(frozen=True)
+class _Owner:
+    key_digest: str
+
+
+def claim_for_course(store: Store, course: Course) -> None:
+    """A forgotten --course would regrade a real class by the demo's checks and points."""
+    owner, ours = store.recall("course", _Owner), _Owner(fingerprint(course.key))
+    if owner and owner != ours and store.records:
+        raise UsageError(
+            f"{store.out}: was graded with another course's key; give that course with --course. "
+            "If you changed the key on purpose, delete results/run/course.json"
+        )
+    if owner != ours and not course.is_demo:
+        store.remember("course", ours)
+
+
 def choose_lab(store: Store, course: Course, given: str | None, attempts: Sequence[Attempt]) -> str:
     held = next((record.lab for record in store.records.values() if record.result), None)
     if held and given and held != given:

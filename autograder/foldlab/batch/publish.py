@@ -41,7 +41,7 @@ def publish(
         uploads = files.paths
         notices += [f"{why} ({len(who)}): {'; '.join(who)}." for why, who in files.lists.items()]
     else:
-        advice = "is from an earlier run; give --gradebook to bring it up to date."
+        advice = "and its feedback zip are from an earlier run; give --gradebook to update them."
         notices += [f"{path.name} {advice}" for path in earlier_upload_files(out)]
     _refresh_class_pages(store, desk, sheet, grades, notices)
     changes = record_changes(store, grades)

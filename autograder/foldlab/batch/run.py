@@ -9,7 +9,13 @@ from pathlib import Path
 
 from foldlab.batch import terminal
 from foldlab.batch.job import Batch, Job, Outcome
-from foldlab.batch.labs import choose_lab, lab_for_reports, readable_labs, refuse_other_lab
+from foldlab.batch.labs import (
+    choose_lab,
+    claim_for_course,
+    lab_for_reports,
+    readable_labs,
+    refuse_other_lab,
+)
 from foldlab.batch.pages import Desk
 from foldlab.batch.pending import Comparison, Pending, compare
 from foldlab.batch.pool import examine_in_pool
@@ -74,6 +80,7 @@ def grade(
 
 
 def _run(download: Download, store: Store, course: Course, options: _Options) -> list[Grade]:
+    claim_for_course(store, course)
     name = choose_lab(store, course, options.lab, download.attempts)
     checks, settings = course.digest(name), course.lab_settings(name)
     policy = LatePolicy(settings.deadline, settings.late_penalty_per_day)

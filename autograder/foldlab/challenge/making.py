@@ -20,6 +20,7 @@ from simulator.boosting import fit_and_predict
 from simulator.risk import Floats
 from simulator.secret_world import N_FEATURES, SecretWorld
 
+OWN_DATA = "own data"
 REQUIRED_GAIN = 10  # paired standard errors by which the reference must beat the default
 MOST_DRAWS = 8
 Z_90 = 1.645
@@ -39,7 +40,7 @@ def ensure_data(root: Path, key: str, settings: ChallengeSettings) -> list[str]:
         draws = simulated_draws(key, settings)
     else:
         frame, notes = read_own_data(root / settings.csv, settings)
-        made_from["own data"] = _digest(_csv(frame))
+        made_from[OWN_DATA] = _digest(_csv(frame))
         draws = [split(frame, settings, np.random.default_rng(_seed(key, "split")))]
 
     if any(path.is_file() for path in folder.glob("*/[!.]*")):
@@ -127,8 +128,9 @@ def _verify(folder: Path, made_from: dict[str, str]) -> Record:
             raise UsageError(f"{folder / name}: changed since it was made; restore it. {anew}")
     for name in made_from | record.made_from:
         if made_from.get(name) != record.made_from.get(name):
+            what = f"{name}, or a setting for reading it," if name == OWN_DATA else name
             raise UsageError(
-                f"{folder}: the challenge's {name} changed after this data was made;"
+                f"{folder}: the challenge's {what} changed after this data was made;"
                 f" undo that to keep the data. {anew}"
             )
     return record

@@ -1,5 +1,6 @@
 """What a check is, and the two ways in which it ends: with credit or with a failure."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
@@ -63,8 +64,12 @@ def check(
             raise ValueError(f'the check {judge.__name__} must name its question: @check("name")')
         if points < 0:
             raise ValueError(f"the check {judge.__name__} has negative points")
+        if len(inspect.signature(judge).parameters) != 2:
+            raise ValueError(f"the check {judge.__name__} must take two arguments: student, rng")
         title = judge.__doc__.strip().splitlines()[0]
         earlier = (after,) if isinstance(after, Check) else tuple(after)
+        if not all(isinstance(other, Check) for other in earlier):
+            raise ValueError(f"the check {judge.__name__}: `after` takes checks, not their names")
         return Check(judge.__name__, title, questions, points, judge, earlier, reads)
 
     return define

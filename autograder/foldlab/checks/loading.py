@@ -51,6 +51,7 @@ def _verify(check: Check, question: str, earlier: tuple[Check, ...]) -> None:
         if needed.name not in names and needed is not is_one_letter:
             raise ValueError(
                 f"{check.name} comes after {needed.name}, which is no earlier check of {question}"
+                + ("" if question in needed.questions else f" but one of {needed.questions[0]!r}")
             )
 
 

@@ -121,7 +121,8 @@ def _judge(check: Check, student: Student, blank: CheckResult) -> CheckResult:
         # A check's own message could quote what students must not see.
         cause = str(error) if isinstance(error, SandboxError) else _where(error)
         message = f"The grader failed here, through no fault of this answer ({cause})."
-        return ended(status=Status.GRADER_ERROR, earned=None, message=message)
+        detail = _for_staff(error, student.lab.folder)
+        return ended(status=Status.GRADER_ERROR, earned=None, message=message, detail=detail)
     share = min(max(credit.share, 0.0), 1.0)
     return ended(
         status=Status.PASSED if share == 1 else Status.FAILED,
@@ -137,3 +138,10 @@ def _where(error: Exception) -> str:
     frames = traceback.extract_tb(error.__traceback__)[1:][-3:]
     places = " > ".join(f"{Path(frame.filename).name}:{frame.lineno}" for frame in frames)
     return f"{type(error).__name__} at {places}"
+
+
+def _for_staff(error: Exception, lab_folder: Path) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if Path(frame.filename).is_relative_to(lab_folder.resolve())]
+    place = f"{own[-1].filename}, line {own[-1].lineno}: " if own else ""
+    return f"{place}{type(error).__name__}: {error}"

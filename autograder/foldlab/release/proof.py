@@ -1,6 +1,7 @@
 """Proof, by the real grader, that the solution earns every point and the blank notebook none."""
 
 from foldlab.course import Course
+from foldlab.errors import UsageError
 from foldlab.grader import Grader
 from foldlab.release.bundle import notebook_bytes
 from foldlab.sandbox.confinement import available
@@ -16,6 +17,10 @@ def require_fair_marks(course: Course, name: str, blank: bytes) -> None:
     for result in solved.questions:
         if result.kind == "written" and not result.answer:
             raise cells[result.name].mistake(f"the grader finds no model answer to {result.name}")
+        if broken := next((check for check in result.checks if check.detail), None):
+            raise UsageError(f"{broken.detail} (in the check {broken.name} of {result.name})")
+        if not result.attempted:
+            raise cells[result.name].mistake(f"the solution does not define {result.name}")
         if problem := result.first_problem:
             cause = f"the solution of {result.name} fails the check {problem.name}"
             raise cells[result.name].mistake(f"{cause} ({problem.status}): {problem.message}")
