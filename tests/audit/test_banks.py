@@ -1,6 +1,7 @@
 """The audit of every lab in this repository."""
 
 import json
+from dataclasses import replace
 from random import Random
 
 import pytest
@@ -30,3 +31,22 @@ def test_right_answers_stay_right_when_they_call_each_other():
             del answers["choose_model"]  # the solution's calls cv_error
             notebook = json.dumps(COURSE.notebook_with("estimators", answers, True)).encode()
             assert not [q.name for q in grader.grade(notebook).questions if q.first_problem]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("lab", "question", "title", "keys"),
+    [
+        ("leakage", "selection_cv_error", "prints the broken estimate beside its own", (1, 13, 83)),
+        ("leakage", "duplicates_cv_error", "predicts every row and keeps the fold's", (40, 88)),
+        ("splits", "forward_cv_error", "predicts every row, and picks out the block", (3, 19, 58)),
+    ],
+)
+def test_other_folds_that_match_the_value_by_chance_cost_nothing(lab, question, title, keys):
+    """Under these keys, fits or predictions that were not scored give the returned number too."""
+    [answer] = [a for a in COURSE.bank(lab) if (a.question, a.title) == (question, title)]
+    notebook = json.dumps(COURSE.notebook_with(lab, {question: answer.source}, True)).encode()
+    with Grader(COURSE.lab(lab)) as grader:
+        for key in keys:
+            grader.lab = replace(grader.lab, key=f"audit-key-{key}")
+            assert grader.grade(notebook, only={question}).questions[0].first_problem is None
