@@ -34,8 +34,10 @@ def whole_lab(course: Course, work: Path, lab: str) -> Iterator[Row]:
         "Otter": otter_cpu(course, lab, few, work / "otter") / EXECUTED,
     }
     run_all = grade_right(course, lab, few, "--run-all").cpu / EXECUTED
+    # Half before and half after, so that a machine whose speed drifts favours neither side.
+    before = _checks_alone(course.lab(lab), notebooks[::2])
     ours = grade_right(course, lab, notebooks).cpu / CLASS
-    alone = _checks_alone(course.lab(lab), notebooks) / CLASS
+    alone = (before + _checks_alone(course.lab(lab), notebooks[1::2])) / CLASS
     for how, cpu, target in (("", ours, 30), (" with `--run-all`", run_all, 1)):
         for tool, theirs in stock.items():
             measured = f"{cpu:.2f} s against {theirs:.1f} s"
