@@ -11,8 +11,7 @@ from benchmarks.classes import grade_into
 from benchmarks.table import Row
 from foldlab.course import Course
 from foldlab.demo import simulate_class
-from foldlab.demo.canvas import write_download
-from foldlab.demo.students import student_name
+from foldlab.demo.canvas import canvas_id, write_download
 
 LAB, CLASS, MOOC = "tuning", 300, 3000  # the cheapest lab, where overheads weigh most
 
@@ -50,7 +49,7 @@ def _class_page(path: Path) -> Row:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         began = time.monotonic()
         page.goto(path.as_uri())
-        page.get_by_role("searchbox").fill(student_name(MOOC))
+        page.get_by_role("searchbox").fill(canvas_id(MOOC))
         expect(page.locator("#rows tr:not([hidden])")).to_have_count(1)
         seconds = time.monotonic() - began
     name = f"Opening `class.html` of {MOOC:,} in Chromium, and finding a student"
