@@ -31,7 +31,7 @@ def test_own_data_is_released_and_its_lesson_runs_in_a_real_kernel(tmp_path, cap
     customers().to_csv(tmp_path / "customers.csv", index=False, sep=";", decimal=",")
     make_data(course, "challenge")  # saved again by a spreadsheet, it is the same data
     customers(seed=1).to_csv(tmp_path / "customers.csv", index=False)
-    with pytest.raises(UsageError, match="own data, .* changed after this data was made"):
+    with pytest.raises(UsageError, match=r"own data, .* changed after this data was made"):
         make_data(course, "challenge")
 
 
