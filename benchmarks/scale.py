@@ -13,7 +13,7 @@ from foldlab.course import Course
 from foldlab.demo import simulate_class
 from foldlab.demo.canvas import canvas_id, write_download
 
-LAB, CLASS, MOOC = "tuning", 300, 3000  # the cheapest lab, where overheads weigh most
+LAB, CLASS, MOOC = "tuning", 300, 3000
 
 
 def scale(course: Course, work: Path) -> Iterator[Row]:
@@ -50,7 +50,7 @@ def _class_page(path: Path) -> Row:
         began = time.monotonic()
         page.goto(path.as_uri())
         page.get_by_role("searchbox").fill(canvas_id(MOOC))
-        expect(page.locator("#rows tr:not([hidden])")).to_have_count(1)
+        expect(page.locator("#rows tr:visible")).to_have_count(1)
         seconds = time.monotonic() - began
     name = f"Opening `class.html` of {MOOC:,} in Chromium, and finding a student"
     return Row(name, f"{path.stat().st_size / 2**20:.1f} MB", seconds, at_most=5, unit=" s")

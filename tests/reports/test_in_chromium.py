@@ -143,3 +143,27 @@ def test_three_thousand_students_can_be_sorted_and_searched(page, tmp_path):
     assert page.locator("#rows tr:first-child td:nth-child(3)").inner_text() == "4"
     page.locator("[type=search]").fill("s2999")
     assert page.locator("output").inner_text() == "1 of 3000"
+    assert column(page, 2) == ["s2999"]
+
+
+def test_a_long_table_draws_its_first_rows_and_keeps_the_rest_within_reach(page, tmp_path):
+    address = (publish(tmp_path, a_class(450)) / "class.html").as_uri()
+    page.goto(address)
+    show_all = page.locator("#rest button")
+    assert len(column(page, 2)) == 400
+    page.locator("th button", has_text="Id").dblclick()
+    ids = column(page, 2)
+    assert len(ids) == 400 and ids[0] == "s449"
+    page.locator("[type=search]").fill("s12")
+    assert "s12" in column(page, 2) and not show_all.is_visible()
+    page.locator("[type=search]").fill("")
+    page.emulate_media(media="print")
+    assert len(column(page, 2)) == 450
+    page.emulate_media(media="screen")
+    show_all.click()
+    assert len(column(page, 2)) == 450 and not show_all.is_visible()
+
+    with page.context.browser.new_context(java_script_enabled=False) as without_scripts:
+        plain = without_scripts.new_page()
+        plain.goto(address)
+        assert plain.locator("#rows tr:visible").count() == 450

@@ -3,6 +3,22 @@
 
 const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
+const rest = document.getElementById("rest");
+
+function drawFirstRows() {
+  if (!rest) return;
+  const drawn = Number(rest.dataset.drawn);
+  const matching = document.querySelectorAll("#rows > :not([hidden])");
+  matching.forEach((row, index) => row.toggleAttribute("data-later", index >= drawn));
+  rest.hidden = matching.length <= drawn;
+}
+
+drawFirstRows();
+rest?.querySelector("button").addEventListener("click", () => {
+  rest.dataset.drawn = Infinity;
+  drawFirstRows();
+});
+
 for (const box of document.querySelectorAll("[data-filters]")) {
   const items = [...document.getElementById(box.dataset.filters).children];
   const texts = items.map((item) => plain(item.textContent));
@@ -17,7 +33,14 @@ for (const box of document.querySelectorAll("[data-filters]")) {
     });
     const shown = items.filter((item) => !item.hidden).length;
     box.querySelector("output").value = `${shown} of ${items.length}`;
+    drawFirstRows();
   });
+}
+
+// Other rows would give other widths, and move the heading from under a second click.
+function holdWidths(headings) {
+  const widths = headings.map((heading) => heading.getBoundingClientRect().width);
+  headings.forEach((heading, index) => (heading.style.width = `${widths[index]}px`));
 }
 
 const collator = new Intl.Collator(undefined, { numeric: true });
@@ -28,7 +51,9 @@ for (const button of document.querySelectorAll("th button")) {
     const table = heading.closest("table");
     const numeric = heading.classList.contains("number");
     const direction = heading.ariaSort === "ascending" ? -1 : 1;
-    for (const other of heading.parentElement.children) other.ariaSort = null;
+    const headings = [...heading.parentElement.children];
+    holdWidths(headings);
+    for (const other of headings) other.ariaSort = null;
     heading.ariaSort = direction > 0 ? "ascending" : "descending";
 
     const keyed = [...table.tBodies[0].rows].map((row) => {
@@ -41,5 +66,6 @@ for (const button of document.querySelectorAll("th button")) {
     keyed.sort((a, b) => (numeric ? byNumber : byText)(a.key, b.key));
     table.tBodies[0].replaceChildren(); // moving rows out one by one is far slower
     table.tBodies[0].append(...keyed.map(({ row }) => row));
+    drawFirstRows();
   });
 }
