@@ -27,6 +27,9 @@ with Sandbox(unconfined=available() is None) as sandbox:
 """
 
 
+pytestmark = pytest.mark.own_sandbox
+
+
 def lives(process):
     try:
         return process.status() != psutil.STATUS_ZOMBIE
