@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+PYTEST := $(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 export OMP_NUM_THREADS := 1
 export OPENBLAS_NUM_THREADS := 1
@@ -11,13 +12,13 @@ demo: .venv/installed-base
 	$(BIN)/foldlab demo
 
 test: .venv/installed-all .venv/older-libraries chromium
-	$(BIN)/pytest -n 2 --dist loadfile -m "not long"
+	$(PYTEST) -m "not long"
 
 long-test: .venv/installed-all .venv/older-libraries chromium
-	$(BIN)/pytest -n 2 --dist loadfile -m long
+	$(PYTEST) -m long
 
 quick: .venv/installed-all
-	$(BIN)/pytest -n 2 --dist loadfile -m "not slow and not long"
+	$(PYTEST) -m "not slow and not long"
 
 lint: .venv/installed-all
 	$(BIN)/ruff check .

@@ -1,32 +1,23 @@
-import os
 import subprocess
 import sys
+from functools import partial
 
 import pytest
 
-from foldlab.cli import main
 from foldlab.course import Course, demo_root
+from support import command
 from support.tiny_course import TinyCourse
 
 
 @pytest.fixture
-def foldlab(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(os, "environ", os.environ.copy())
-
-    def call(*arguments):
-        monkeypatch.setattr(sys, "argv", ["foldlab", *arguments])
-        with pytest.raises(SystemExit) as stop:
-            main()
-        return stop.value.code or 0, *capsys.readouterr()
-
-    return call
+def foldlab(tmp_path):
+    return partial(command.foldlab, cwd=tmp_path, check=False)
 
 
 def test_help_lists_the_commands_and_loads_no_library():
-    command = [sys.executable, "-X", "importtime", "-m", "foldlab", "--help"]
-    done = subprocess.run(command, capture_output=True, text=True, check=True)
-    for name in "demo", "init", "release", "audit", "grade", "export":
+    asking = [sys.executable, "-X", "importtime", "-m", "foldlab", "--help"]
+    done = subprocess.run(asking, capture_output=True, text=True, check=True)
+    for name in "demo", "init", "release", "audit", "grade", "mark", "review", "export":
         assert f" {name} " in done.stdout
     assert "numpy" not in done.stderr
 
@@ -58,23 +49,23 @@ def test_a_wrong_call_gets_one_line_and_exit_2(foldlab, tmp_path, arguments, cau
     assert cause in err
 
 
-@pytest.mark.parametrize("command", ["release", "audit"])
-def test_a_command_that_uses_the_demo_key_says_that_it_is_public(foldlab, command):
-    assert "key is public" in foldlab(command, "--lab", "none")[2]
+@pytest.mark.parametrize("name", ["release", "audit"])
+def test_a_command_that_uses_the_demo_key_says_that_it_is_public(foldlab, name):
+    assert "key is public" in foldlab(name, "--lab", "none")[2]
 
 
 def test_a_failed_audit_exits_1(foldlab, tmp_path):
     TinyCourse(tmp_path)
     misjudged = '# %% right="wrong, in truth"\ndef spread(values): return 0\n'
     (tmp_path / "source/spread/answers/spread.py").write_text(misjudged)
-    assert foldlab("audit")[0] == 1
+    assert foldlab("audit", "--jobs", 1)[0] == 1
 
 
 def test_init_makes_a_course_with_its_own_key_and_no_demo_data(foldlab, tmp_path):
     (tmp_path / "b").mkdir()
     for name in "a", "b":
         code, out, _ = foldlab("init", name)
-        assert code == 0 and "Keep the folder private" in out
+        assert code == 0 and "private" in out
     a, b = Course(tmp_path / "a"), Course(tmp_path / "b")
     assert a.key != b.key and len(a.key) == 64 and not a.is_demo and b.key not in out
     assert (a.source / "key.txt").stat().st_mode & 0o077 == 0

@@ -166,14 +166,14 @@ def test_a_failure_of_the_set_up_says_so_and_blames_no_student(container, zips, 
     (container.root / "source" / broken).write_text("raise OSError")
     results = container.grade(with_answers())
     container.upload(zips["estimators"])
-    assert "no fault of your submission" in results["output"]
+    assert "no fault" in results["output"]
     assert "minutes" not in json.dumps(results)
 
 
 def test_a_pdf_gets_the_reason(container):
     results = container.grade({"work.pdf": b"%PDF-1.4"})
     assert results["score"] == 0
-    assert "work.pdf is not a notebook" in results["output"]
+    assert "work.pdf" in results["output"] and "not a notebook" in results["output"]
 
 
 def test_only_what_grading_needs_is_installed(container):

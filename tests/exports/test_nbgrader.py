@@ -9,31 +9,31 @@ import nbformat
 import pytest
 from nbgrader.api import Gradebook
 
+from foldlab.checks import mistakes
 from foldlab.course import find_course
 from foldlab.errors import UsageError
 from foldlab.exports import export
+from source.estimators.public.choose_model import CHOSE_THE_WORST
 from support.handins import (
     PIXEL,
     SCRIPT,
     answered,
     assert_nothing_private,
     foldlab_points,
+    full_marks,
     run,
     with_bom,
 )
+from support.tools import nbgrader
 
 pytestmark = pytest.mark.slow
 COURSE = find_course(None)
 ME = getpass.getuser()
-KINDS = {
-    "estimators": ["right", "partly", "blank", "damaged"],
+KINDS = {  # besides ME, who hands in `estimators` right
+    "estimators": ["partly", "blank", "damaged"],
     "challenge": ["right", "partly"],
     "project": ["right"],
 }
-
-
-def nbgrader(*words, cwd, check=True):
-    return run("nbgrader", *words, cwd=cwd, check=check, HOME=str(cwd))
 
 
 @pytest.fixture(scope="module")
@@ -66,10 +66,13 @@ def term(tmp_path_factory):
                 (folder / "My Lab (1).ipynb").write_bytes(with_bom(data))
             else:
                 (folder / released.name).write_bytes(data)
-        expected[lab] = foldlab_points(COURSE, lab, notebooks, scratch)
+        notebooks.pop("right", None)
+        expected[lab] = foldlab_points(COURSE, lab, notebooks, scratch) if notebooks else {}
+        expected[lab]["right"] = full_marks(COURSE, lab)
     (root / "submitted/garbled/estimators").mkdir(parents=True)
     (root / "submitted/garbled/estimators/estimators.ipynb").write_text('{"cells": [')
-    for lab in KINDS:
+    run("nbgrader", "autograde", "estimators", cwd=root, HOME=str(root))
+    for lab in ("challenge", "project"):
         nbgrader("autograde", lab, cwd=root)
     nbgrader("generate_feedback", "estimators", cwd=root)
     return SimpleNamespace(root=root, home=home, expected=expected)
@@ -102,7 +105,7 @@ def test_the_points_are_those_of_foldlab_grade(term, lab, kind):
 
 
 def test_damage_costs_nothing_and_a_zero_stays_a_zero(term):
-    full = {q.name: None if q.guide else q.points for q in COURSE.lab("estimators").questions}
+    full = full_marks(COURSE, "estimators")
     assert grades(term, "estimators", ME) == grades(term, "estimators", "damaged") == full
     assert set(grades(term, "estimators", "blank").values()) == {0}
     assert grades(term, "estimators", "partly") != full
@@ -114,8 +117,8 @@ def test_an_unreadable_notebook_waits_for_a_person(term):
 
 
 def test_feedback_has_the_diagnosis_and_plots_but_no_script_or_hidden_source(term):
-    assert "Raised an error" not in feedback(term, "right")
-    assert "Chose the highest error" in feedback(term, "partly")
+    assert mistakes.ERROR.title not in feedback(term, ME)
+    assert CHOSE_THE_WORST.title in feedback(term, "partly")
     assert "require(" not in feedback(term, "partly")
     assert PIXEL in feedback(term, "damaged")
     assert SCRIPT not in feedback(term, "damaged")
@@ -142,9 +145,9 @@ def test_validate_fails_a_wrong_answer_with_our_diagnosis(term, tmp_path):
     (wrong,) = (c for c in notebook.cells if "def choose_model" in c.source)
     wrong.source = wrong.source.replace("argmin", "argmax")
     nbformat.write(notebook, folder / "estimators.ipynb")
-    said = nbgrader("validate", "estimators.ipynb", cwd=folder)
+    said = run("nbgrader", "validate", "estimators.ipynb", cwd=folder, HOME=str(folder))
     assert "FAILED ON 1 CELL" in said
-    assert "Chose the highest error" in said
+    assert CHOSE_THE_WORST.title in said
 
 
 def test_students_can_fetch_nothing_private(term):
@@ -171,10 +174,10 @@ def test_an_existing_course_keeps_its_config_and_its_own_assignments(tmp_path, c
     nbgrader("generate_assignment", "leakage", cwd=tmp_path)
     nbgrader("autograde", "leakage", cwd=tmp_path)
     assert grades(SimpleNamespace(root=tmp_path), "leakage", "ada") == {"t": 1.5}
-    with pytest.raises(UsageError, match="has an assignment of that name"):
+    with pytest.raises(UsageError, match="assignment of that name"):
         export("nbgrader", tmp_path, COURSE, "leakage")
 
 
 def test_no_export_goes_into_release():
-    with pytest.raises(UsageError, match="holds hidden checks"):
+    with pytest.raises(UsageError, match="outside release/"):
         export("nbgrader", COURSE.root / "release" / "x", COURSE, "estimators")

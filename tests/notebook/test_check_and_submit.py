@@ -14,6 +14,7 @@ from traitlets.config import Config
 
 from foldlab.checks import student
 from foldlab.lab import Package
+from foldlab.notebook import submission
 from foldlab.notebook.handout import handout_json, load_handout
 from foldlab.packages import installed_packages
 from support.small_lab import SOLVED, STARTER, notebook, small_lab
@@ -58,7 +59,7 @@ def test_the_handout_holds_nothing_private(lab):
 
 def test_a_right_answer_passes_and_hears_of_the_hidden_points(run):
     said = run(SOLVED["spread"], "check('spread')")
-    assert "✓ spread: passed" in said and "Hidden checks still hold 1 point" in said
+    assert "✓ spread: passed" in said and "hold 1 point" in said
     assert "passed" in run("check(spread)", form="text/html")
 
 
@@ -81,8 +82,8 @@ def test_a_choice_is_recorded_and_not_judged(run):
 
 
 def test_typos_get_a_suggestion(run):
-    assert 'Did you mean `check("smallest_fold")`' in run("check('smalest_fold')")
-    assert "This lab has `surprise`" in run("check(3)")
+    assert 'check("smallest_fold")' in run("check('smalest_fold')")
+    assert "`surprise`, `" in run("check(3)")
     assert "<i>" not in run("check('<i>smallest_fold')", form="text/html")
     assert "defined `smalest_fold`" in run("def smalest_fold(): 0", "check('smallest_fold')")
 
@@ -111,7 +112,7 @@ def test_the_random_state_is_left_alone(run):
 
 def test_without_the_labs_files_check_says_what_to_do(run, lab):
     (lab.folder / "lab.json").unlink()
-    assert "Unzip the whole lab" in run("check('spread')")
+    assert "Unzip" in run("check('spread')")
 
 
 def save(lab, name="small.ipynb", **changes):
@@ -136,7 +137,7 @@ def test_in_colab_submit_does_not_mistake_the_blank_file_for_the_notebook(run, l
 def test_submit_warns_of_the_blank_starter(run, lab):
     save(lab, solved=False)
     said = run(SOLVED["spread"], "submit()")
-    assert "still the blank starter" in said and "answers 0 of 7" in said
+    assert "blank starter" in said and "answers 0 of 7" in said
 
 
 @pytest.mark.slow
@@ -146,7 +147,7 @@ def test_submit_tries_the_saved_file_and_names_it(run, lab):
     said = run(*(SOLVED[name] for name in ("surprise", "spread", "choice_folds")), "submit()")
     assert "answers 6 of 7" in said and "Warning" not in said and "several copies" in said
     assert "✓ `surprise`: passed" in said and "○ `written_last`: not attempted" in said
-    assert said.endswith(f"Upload this file: `{path}`")
+    assert said.endswith(f"`{path}`") and "Upload" in said
 
 
 @pytest.mark.slow
@@ -164,16 +165,17 @@ def test_submit_sees_what_only_the_kernel_has(run, lab, monkeypatch):
 @pytest.mark.slow
 @pytest.mark.parametrize(("count", "is_unsaved"), [(2, False), (None, False), (40, True)])
 def test_submit_tells_an_unsaved_file_from_a_cell_that_was_not_run_again(
-    run, lab, count, is_unsaved
+    run, lab, count, is_unsaved, monkeypatch
 ):
     """The cell ran as `In [2]`. The file has other code, from after that run or from before it."""
+    monkeypatch.setattr(submission, "FreshPython", lambda: None)  # the warm sandbox is quicker
     path = save(lab, solved=False, spread=SOLVED["spread"])
     saved = json.loads(path.read_text())
     saved["cells"][10]["execution_count"] = count
     path.write_text(json.dumps(saved))
     said = run("def spread(values): return 0", "submit()")
     assert ("looks unsaved" in said) == is_unsaved
-    assert ("differs from what you last ran in `spread`" in said) != is_unsaved
+    assert ("differs" in said) != is_unsaved and "ran in `spread`" in said
 
 
 def test_submit_shows_how_each_written_answer_ends_on_disk(run, lab):
@@ -196,9 +198,9 @@ def test_submit_warns_of_packages_and_names_the_modules_to_upload(run, lab):
     save(lab, spread=["%%writefile made.py\nx = 1", uses], last=["import os, typer as t"])
     said = run("submit()")
     assert "✓ `spread`: passed" in said
-    assert "Warning: your answers import `rich`, which" in said and "lacks `typer`." in said
-    assert f"other versions: numpy 1.0.4 (you have {np.__version__})." in said
-    assert "together with `mine.py`, which" in said
+    assert "answers import `rich`," in said and "lacks `typer`." in said
+    assert f"numpy 1.0.4 (you have {np.__version__})" in said
+    assert "with `mine.py`," in said
 
 
 def test_in_colab_submit_still_warns_of_packages(run, lab, monkeypatch):

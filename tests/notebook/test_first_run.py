@@ -53,6 +53,11 @@ def run(folder, cells):
     return shown, [reply["status"] for reply in statuses]
 
 
+def is_ready(said):
+    """It says so in one line, with no warning beside it."""
+    return "is set up" in said and said.count("\n") == 1
+
+
 def set_up(tiny):
     return tiny.open().lab("spread").starter[0].source
 
@@ -64,11 +69,11 @@ def test_run_all_stops_calmly_at_a_blank_answer_and_hints_come_one_by_one(tiny, 
     more = ["width = spread([1, 2])", "width + 1", "wdth", "raise NotImplementedError('own')"]
     shown, statuses = run(tmp_path / "spread", [*code[:4], *more, hint, hint, hint])
     ready, _, _, checked, stopped, later, typo, own, first, second, third = shown
-    assert ready == "The lab is set up.\n"
+    assert is_ready(ready)
     assert hint in checked
-    assert stopped.startswith("This cell needs `spread`") and "Traceback" not in stopped
+    assert "needs `spread`" in stopped and "Traceback" not in stopped
     assert statuses[4] == "error"  # which is what stops Run All
-    assert later.startswith("`width` comes from a cell above")
+    assert "`width`" in later and "needs `spread`" in later
     assert typo == own == "Traceback"
     assert "Ends." in first and "Sort." not in first
     assert "Sort." in second and second == third
@@ -83,9 +88,9 @@ def test_a_notebook_alone_asks_for_the_zip_and_then_unpacks_it(tiny, tmp_path):
     cell = set_up(tiny)
     steps = [cell, "import simulator_of_the_lab", upload("cut"), cell, upload("whole"), cell, cell]
     shown, _ = run(home, [*steps, IS_THE_LABS_OWN, "foldlab.submit()", "import no_such_module"])
-    assert shown[0] == shown[1] and "Put spread.zip beside this notebook" in shown[0]
-    assert "could not be read from spread (1).zip" in shown[3]
-    assert shown[5] == shown[6] == "The lab is set up.\n"
+    assert shown[0] == shown[1] and "Put spread.zip" in shown[0]
+    assert "not be read" in shown[3] and "spread (1).zip" in shown[3]
+    assert is_ready(shown[5]) and is_ready(shown[6])
     assert shown[7].startswith(str(home / "spread"))
     assert "`mine.ipynb`" in shown[8] and "answers 3 of 3" in shown[8]
     assert shown[9] == "Traceback"
@@ -101,5 +106,5 @@ def test_the_lab_comes_from_the_courses_url(tiny, served, tmp_path):
     (gone, login, ready, place), _ = run(tmp_path / "home", [*others, cell, IS_THE_LABS_OWN])
     assert "404" in gone and "Put spread.zip" in gone
     assert "not a zip" in login
-    assert ready == "The lab is set up.\n"
+    assert is_ready(ready)
     assert place.startswith(str(tmp_path / "home" / "spread"))

@@ -6,38 +6,47 @@ import re
 import shutil
 
 import pytest
+import typer
 
 from foldlab import checks
+from foldlab.cli import app
 from foldlab.course import find_course
 from foldlab.extract import read_notebook
 from foldlab.extract.letters import other_option_order
-from support.released import LABS, foldlab_today, grades, python
+from support.command import foldlab
+from support.released import LABS, grades
 
-LIST_FLAGS = """
+DESCRIBE = """
 import json, typer
+from foldlab import checks
 from foldlab.cli import app
-commands = typer.main.get_command(app).commands
-print(json.dumps({n: [o for p in c.params for o in p.opts] for n, c in commands.items()}))
-"""
-LIST_QUESTIONS = """
-import json
 from foldlab.course import find_course
-course = find_course(None)
+course, commands = find_course(None), typer.main.get_command(app).commands
 labs = map(course.lab, course.lab_names)
-print(json.dumps({lab.name: {q.name: q.points for q in lab.questions} for lab in labs}))
+print(json.dumps({
+    "flags": {name: [o for p in c.params for o in p.opts] for name, c in commands.items()},
+    "questions": {lab.name: {q.name: q.points for q in lab.questions} for lab in labs},
+    "vocabulary": checks.__all__,
+}))
 """
 
 
 @pytest.fixture(scope="module")
-def questions(release):
-    """{lab: {question: points}}, as that release reads its own course."""
-    return json.loads(release.python("-c", LIST_QUESTIONS))
+def offered(release):
+    """What that release says of itself."""
+    return json.loads(release.python("-c", DESCRIBE))
 
 
-def test_every_command_keeps_its_flags(release, tmp_path):
-    today = json.loads(python("-c", LIST_FLAGS, cwd=tmp_path))
-    for command, flags in json.loads(release.python("-c", LIST_FLAGS)).items():
-        assert set(flags) <= set(today[command])
+@pytest.fixture(scope="module")
+def questions(offered):
+    """{lab: {question: points}}"""
+    return offered["questions"]
+
+
+def test_every_command_keeps_its_flags(offered):
+    commands = typer.main.get_command(app).commands
+    for name, flags in offered["flags"].items():
+        assert set(flags) <= {flag for each in commands[name].params for flag in each.opts}
 
 
 def test_every_question_keeps_its_name(questions):
@@ -46,7 +55,7 @@ def test_every_question_keeps_its_name(questions):
         assert points.keys() <= {question.name for question in course.lab(lab).questions}
 
 
-def test_all_that_the_labs_imported_is_still_there(release):
+def test_all_that_the_labs_imported_is_still_there(release, offered):
     wanted = {
         (node.module, alias.name)
         for path in [*release.root.glob("source/**/*.py"), *release.root.glob("simulator/*.py")]
@@ -55,8 +64,7 @@ def test_all_that_the_labs_imported_is_still_there(release):
         if node.module.startswith(("foldlab", "simulator"))
         for alias in node.names
     }
-    exported = release.python("-c", "from foldlab.checks import __all__; print(*__all__)")
-    wanted |= {("foldlab.checks", name) for name in exported.split()}
+    wanted |= {("foldlab.checks", name) for name in offered["vocabulary"]}
     assert len(wanted) > 50
     for module, name in sorted(wanted):
         exec(f"from {module} import {name}", {})
@@ -73,7 +81,7 @@ def test_every_rule_and_mistake_that_the_labs_named_is_still_there(release):
 @pytest.mark.parametrize("lab", LABS)
 def test_a_copied_lab_gives_its_solution_full_marks(release, questions, lab, tmp_path):
     (tmp_path / "solved.ipynb").write_text(release.solved(lab))
-    foldlab_today("grade", "solved.ipynb", "--out", "out", "--course", release.root, cwd=tmp_path)
+    foldlab("grade", "solved.ipynb", "--out", "out", "--course", release.root, cwd=tmp_path)
     row = grades(tmp_path / "out")["solved"]
     automatic = {n: p for n, p in questions[lab].items() if not n.startswith("written_")}
     assert {name: float(row[name]) for name in automatic} == automatic
@@ -90,12 +98,12 @@ def test_a_copied_lab_still_tells_right_from_wrong(release, lab, tmp_path):
         sample = "".join(f"# %% {cell}\n" for some in kinds for cell in some)
         (tmp_path / bank.name).write_text(sample, encoding="utf-8")
     where = ["--course", release.root, "--lab", lab, "--bank", tmp_path, "--jobs", 1]
-    assert "Audit passed" in foldlab_today("audit", *where, cwd=release.root.parent)
+    assert "Audit passed" in foldlab("audit", *where, cwd=release.root.parent).stdout
 
 
 @pytest.mark.long
 def test_a_copied_lab_can_be_released_again(course):
-    foldlab_today("release", "--lab", "estimators", "--jobs", 1, cwd=course)
+    foldlab("release", "--lab", "estimators", "--jobs", 1, cwd=course)
     assert (course / "release" / "estimators.zip").stat().st_size > 10_000
 
 

@@ -11,8 +11,10 @@ from foldlab.grader import Grader
 from foldlab.marking.actions import Marking
 from foldlab.marking.folder import Folder
 from foldlab.notebook.handout import load_handout
+from support.command import foldlab
 from support.downloads import write_zip
-from support.released import foldlab_today, grades, python, read_json, read_sheet
+from support.released import grades, read_json, read_sheet
+from support.tools import nbgrader, otter
 
 pytestmark = pytest.mark.slow
 LAB = "estimators"
@@ -32,6 +34,13 @@ ADDED = [
     {"student": "1002", "question": "extension", "mark": "1"},
     {"student": "1003", "question": "choose_model", "mark": "3", "comment": "A fair reading"},
 ]
+EXPORT = """
+import sys
+from foldlab.cli import app
+_, lab, out = sys.argv
+for tool in ("otter", "nbgrader"):
+    app(["export", tool, "--lab", lab, "--out", f"{out}/{tool}"], standalone_mode=False)
+"""
 TOTALS = {"1001": 35.5, "1002": 31.4, "1003": 33.0, "1004": 14.0}
 
 
@@ -80,7 +89,7 @@ def test_marks_overrides_and_late_rows_stand_after_a_regrade(marked, kept, tmp_p
     else:
         shutil.copy(marked / "graded" / "marks.csv", tmp_path)
     for _ in range(2):  # the second run reads whatever the first one migrated
-        foldlab_today("grade", "download.zip", "--out", tmp_path, "--jobs", 1, cwd=marked)
+        foldlab("grade", "download.zip", "--out", tmp_path, "--jobs", 1, cwd=marked)
         assert points(tmp_path) == points(marked / "graded")
         assert typed(tmp_path) == typed(marked / "graded")
     assert "Très bien, with a comma" in (tmp_path / "feedback" / "1001.html").read_text("utf-8")
@@ -89,7 +98,7 @@ def test_marks_overrides_and_late_rows_stand_after_a_regrade(marked, kept, tmp_p
 def test_stored_results_open_without_their_notebooks(release, marked, tmp_path):
     out = shutil.copytree(marked / "graded", tmp_path / "graded")
     (tmp_path / "1005.ipynb").write_text(release.solved(LAB))
-    foldlab_today("grade", tmp_path / "1005.ipynb", "--out", out, cwd=marked)
+    foldlab("grade", tmp_path / "1005.ipynb", "--out", out, cwd=marked)
     before, after = points(marked / "graded"), points(out)
     assert after.keys() == {*before, "1005"}
     for student, row in before.items():  # flagged as graded with earlier checks, and nothing else
@@ -106,8 +115,7 @@ def test_the_marking_page_opens_an_earlier_folder_with_its_marks(marked, tmp_pat
 @pytest.fixture(scope="module")
 def exported(release, tmp_path_factory):
     out = tmp_path_factory.mktemp("exported")
-    for tool in ("otter", "nbgrader"):
-        release.foldlab("export", tool, "--lab", LAB, "--out", out / tool)
+    release.python("-c", EXPORT, LAB, out)
     return out
 
 
@@ -127,18 +135,18 @@ def test_an_otter_export_gives_the_solution_full_marks(release, exported, tmp_pa
     handed_out = exported / "otter" / "student" / f"{LAB}.ipynb"
     (tmp_path / "work.ipynb").write_text(release.solved(LAB, handed_out))
     autograder = exported / "otter" / "autograder.zip"
-    python("-m", "otter", "run", "-a", autograder, "--no-logo", "work.ipynb", cwd=tmp_path)
+    otter("run", "-a", autograder, "--no-logo", "work.ipynb", cwd=tmp_path)
     tests = read_json(tmp_path / "results.json")["tests"]
     assert sum(test.get("score", 0) for test in tests) == pytest.approx(32)
 
 
 def test_an_nbgrader_export_gives_the_solution_full_marks(release, exported):
     root = exported / "nbgrader"
-    python("-m", "nbgrader", "generate_assignment", LAB, cwd=root)
+    nbgrader("generate_assignment", LAB, cwd=root)
     submitted = root / "submitted" / "ann" / LAB / f"{LAB}.ipynb"
     submitted.parent.mkdir(parents=True)
     submitted.write_text(release.solved(LAB, root / "release" / LAB / f"{LAB}.ipynb"))
-    python("-m", "nbgrader", "autograde", LAB, cwd=root)
-    python("-m", "nbgrader", "export", cwd=root)
+    nbgrader("autograde", LAB, cwd=root)
+    nbgrader("export", cwd=root)
     (row,) = read_sheet(root / "grades.csv")
     assert float(row["score"]) == pytest.approx(32)

@@ -11,11 +11,13 @@ from importlib.metadata import distribution
 from pathlib import Path
 from zipfile import ZipFile
 
+import matplotlib
 import psutil
 import pytest
 from packaging.requirements import Requirement
 from playwright.sync_api import expect
 
+from foldlab.checks.mistakes import ROWS_DROPPED
 from foldlab.course import demo_root, find_course
 from foldlab.release.bundle import bundle_files, zip_bytes
 from support.browser import chromium, lowest_contrast, new_page, pictures_are_drawn
@@ -99,6 +101,8 @@ def address(home, python):
     environment = {
         "HOME": str(home),
         "PATH": f"{python.parent}{os.pathsep}{os.defpath}",
+        "PYTHONPATH": os.environ["PYTHONPATH"],
+        "MPLCONFIGDIR": matplotlib.get_cachedir(),  # or it would list the system's fonts again
         "JUPYTER_RUNTIME_DIR": str(home / "runtime"),
         "OMP_NUM_THREADS": "1",
         "OPENBLAS_NUM_THREADS": "1",
@@ -189,7 +193,7 @@ def test_a_student_goes_wrong_reads_the_feedback_fixes_it_and_submits(home, addr
         notebook.run(answer, WRONG)
         feedback = notebook.run(check)
         said = feedback.inner_text()
-        assert "✗ failed" in said and "Rows dropped" in said and "Hidden checks still hold" in said
+        assert "✗ failed" in said and ROWS_DROPPED.title in said and "Hidden checks" in said
         assert_readable_in_both_themes(page, feedback, home / "trusted")
 
         # With its signature gone the notebook is untrusted, as one from another computer is.
@@ -211,7 +215,9 @@ def test_a_student_goes_wrong_reads_the_feedback_fixes_it_and_submits(home, addr
             for output in cell.get("outputs", [])
             if "text/html" in output.get("data", {})
         )
-        assert f"✗ {QUESTION}: failed" in plain and "marked: " in plain
+        assert (
+            f"✗ {QUESTION}: failed" in plain and ROWS_DROPPED.title in plain and "marked" in plain
+        )
 
         notebook.run(answer, RIGHT)
         said = notebook.run(check).inner_text()

@@ -23,7 +23,7 @@ SCRIPT = "<script>alert(1)</script>"
 
 def run(*command, cwd, check=True, **environment):
     """One of the stock commands, from this environment."""
-    environment = os.environ | {"PATH": f"{BIN}{os.pathsep}{os.environ['PATH']}"} | environment
+    environment = os.environ | environment
     done = subprocess.run(
         list(map(str, command)), cwd=cwd, env=environment, capture_output=True, text=True
     )
@@ -76,6 +76,11 @@ def foldlab_points(course, lab, notebooks, scratch):
     names = [question.name for question in course.lab(lab).questions]
     rows = {row["student"]: row for row in read_rows(out / "grades.csv")}
     return {s: {n: float(row[n]) if row[n] else None for n in names} for s, row in rows.items()}
+
+
+def full_marks(course, lab):
+    """As `foldlab_points` gives them: a written answer waits for a person."""
+    return {q.name: None if q.kind == "written" else q.points for q in course.lab(lab).questions}
 
 
 def automatic(points):

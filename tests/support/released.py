@@ -1,4 +1,4 @@
-"""Earlier releases, taken from git, and today's command. Both are run as users run them."""
+"""Earlier releases, taken from git, and run as users run them."""
 
 import csv
 import io
@@ -16,18 +16,13 @@ LABS = ["estimators", "leakage", "challenge", "splits", "tuning"]
 
 def python(*words, cwd, path=()):
     environment = os.environ | {
-        "PYTHONPATH": os.pathsep.join(map(str, path)),
-        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "PYTHONPATH": os.pathsep.join(map(str, [*path, os.environ["PYTHONPATH"]])),
         "HOME": str(cwd),
     }
     command = [sys.executable, *map(str, words)]
     done = subprocess.run(command, cwd=cwd, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout + done.stderr
-
-
-def foldlab_today(*words, cwd):
-    return python("-m", "foldlab", *words, cwd=cwd)
 
 
 class Release:
