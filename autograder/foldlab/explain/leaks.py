@@ -6,7 +6,7 @@ from collections import Counter
 from foldlab.explain.canvas import MARGIN, NARROW, label, path, sheet
 from foldlab.explain.markup import RULE, badge_html, picture_html, prose_html
 from foldlab.explain.words import AMBER, BLUE, GREEN, GREY, RED, Badge, count
-from foldlab.leaks.findings import Finding, Place, Review
+from foldlab.leaks import Finding, Place, Review
 from foldlab.text import printable
 
 STATUSES = {

@@ -3,24 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from foldlab.leaks.evidence import Rows
+from foldlab.leaks.evidence import Place, Rows
 
 Kind = Literal["overlap", "step", "choice"]
 Weight = Literal["high", "medium", "low"]
 KINDS: tuple[Kind, ...] = ("overlap", "step", "choice")
 WEIGHTS: tuple[Weight, ...] = ("high", "medium", "low")
-
-
-@dataclass(frozen=True)
-class Place:
-    file: str  # a helper's; empty for the analysis itself
-    cell: int  # 0 in a script
-    line: int
-    code: str
-
-    def __str__(self) -> str:
-        where = self.file or (f"cell {self.cell}" if self.cell else "")
-        return f"{where}, line {self.line}" if where else f"line {self.line}"
 
 
 @dataclass(frozen=True)

@@ -4,25 +4,30 @@ from dataclasses import replace
 
 import numpy as np
 
-from foldlab.leaks.evidence import Line, Rows, Score, Split
-from foldlab.leaks.findings import Finding
-from foldlab.leaks.scores import Report, is_held_out, rows_of, share, strips
+from foldlab.leaks.evidence import Place, Rows, Score, Split
+from foldlab.leaks.scores import Leak, Report, is_held_out, rows_of, share, strips
 
 STRAY_ROWS = 2
 STRAY_SHARE = 0.05  # of the scored rows may have an identical row in the source data, for a note
 LARGE_SHARE = 0.2
 
-_SPLIT_FIRST = (
-    "Split first, and then oversample or copy only the training rows. Under cross-validation, "
-    "put the sampler in an `imblearn.pipeline.Pipeline`, which does that in each fold."
+_TRAINED_ON = Leak(
+    "overlap",
+    "Scored rows were trained on",
+    repair="Fit on the training rows alone, and score on rows that the fit never saw, or use "
+    "cross-validation. Refit on all rows only after the last score.",
 )
-_DROP_COPIES = (
-    "Drop the copies before you split, with `drop_duplicates`, or keep each row's copies on one "
-    "side, with `GroupKFold`."
+_COPIED = Leak(
+    "overlap",
+    "Copies of scored rows were trained on",
+    repair="Split first, and then oversample or copy only the training rows. Under "
+    "cross-validation, put the sampler in an `imblearn.pipeline.Pipeline`, which does that in each "
+    "fold.",
 )
-_HOLD_OUT = (
-    "Fit on the training rows alone, and score on rows that the fit never saw, or use "
-    "cross-validation. Refit on all rows only after the last score."
+_IDENTICAL = replace(
+    _COPIED,
+    repair="Drop the copies before you split, with `drop_duplicates`, or keep each row's copies on "
+    "one side, with `GroupKFold`.",
 )
 
 
@@ -55,29 +60,27 @@ def _is_a_training_score(report: Report, split: Split) -> bool:
 def _judge(report: Report, score: Score, split: Split) -> bool:
     total, shared = len(split.scored), _shared(split)
     if len(shared) > STRAY_ROWS or len(shared) == total:
-        if split.copying and is_held_out(split):
-            step = split.copying[0]
+        if (step := split.copying) and is_held_out(split):
             evidence = (
                 f"`{step.name}` copied or synthesised rows before the split, so {len(shared):,} of "
                 f"the {total:,} scored rows have their original or a copy among the training rows."
             )
-            _add(report, score, split, step.line, evidence, _SPLIT_FIRST)
+            _add(report, score, split, step.place, evidence, _COPIED)
         else:
             which = f"{len(shared):,} of the" if len(shared) < total else "All"
             evidence = f"{which} {total:,} scored rows are among the model's training rows."
-            _add(report, score, split, split.line, evidence, _HOLD_OUT)
+            _add(report, score, split, split.place, evidence, _TRAINED_ON)
         return True
     originals = report.trace.originals
     if rows_of([split]).max() < len(originals):
         merged = replace(split, trained=originals[split.trained], scored=originals[split.scored])
         shared = _shared(merged)
         if len(shared) > max(STRAY_ROWS, STRAY_SHARE * total):
-            line = report.trace.loading[0].line if report.trace.loading else split.line
             evidence = (
                 f"The data hold identical rows, so {len(shared):,} of the {total:,} scored rows "
                 "have an exact copy among the training rows."
             )
-            _add(report, score, merged, line, evidence, _DROP_COPIES)
+            _add(report, score, merged, report.trace.loading or split.place, evidence, _IDENTICAL)
             return True
     if len(shared):
         report.notes.append(
@@ -91,20 +94,12 @@ def _shared(split: Split) -> Rows:
 
 
 def _add(
-    report: Report, score: Score, split: Split, line: Line, evidence: str, repair: str
+    report: Report, score: Score, split: Split, place: Place, evidence: str, leak: Leak
 ) -> None:
-    part = share(split.scored, split.trained)
-    finding = Finding(
-        "overlap",
-        f"{'Scored rows' if repair is _HOLD_OUT else 'Copies of scored rows'} were trained on",
-        report.code.place(line),
-        report.code.place(score.line),
-        score.value,
-        evidence,
-        "high" if part >= LARGE_SHARE else "medium",
-        f"For {part:.0%} of the scored rows, the score rewards memory. The more flexible the "
-        "model, the more that flatters it.",
-        repair,
-        strips(split, _shared(split)),
+    part, picture = share(split.scored, split.trained), strips(split, _shared(split))
+    leak = replace(
+        leak,
+        matter=f"For {part:.0%} of the scored rows, the score rewards memory. The more flexible "
+        "the model, the more that flatters it.",
     )
-    report.add(finding, score)
+    report.add(leak, place, score, evidence, "high" if part >= LARGE_SHARE else "medium", picture)

@@ -6,9 +6,9 @@ from statistics import fmean
 
 import numpy as np
 
-from foldlab.leaks.evidence import Rows, Score
+from foldlab.leaks.evidence import Rows, Score, Trace
 from foldlab.leaks.findings import Scoring
-from foldlab.leaks.scores import Report, rows_of
+from foldlab.leaks.scores import rows_of
 
 EXACT = 1e-9
 MOST_FOLDS = 50  # of a loop, whose mean may be the reported number
@@ -46,13 +46,13 @@ def _rounded(reported: float, loops: list[list[Score]]) -> set[int]:
     return {score.time for score in found[0]} if len(found) == 1 else set()
 
 
-def scorings(report: Report) -> tuple[Scoring, ...]:
+def scorings(trace: Trace) -> tuple[Scoring, ...]:
     found = []
-    for loop in _loops(report.trace.scores):
-        place = report.code.place(loop[0].line)
+    for loop in _loops(trace.scores):
+        place = loop[0].place
         splits = [split for score in loop for split in score.splits]
         rows = rows_of(splits)
-        if tables := [table for table in report.trace.tables if np.isin(rows, table).all()]:
+        if tables := [table for table in trace.tables if np.isin(rows, table).all()]:
             pairs = (
                 (_places(each.trained, tables[0]), _places(each.scored, tables[0]))
                 for each in splits
@@ -67,7 +67,7 @@ def _loops(scores: Iterable[Score]) -> list[list[Score]]:
     loops: dict[int, list[Score]] = defaultdict(list)
     for score in scores:
         if score.is_read:
-            loops[score.path].append(score)
+            loops[score.loop].append(score)
     return list(loops.values())
 
 

@@ -12,10 +12,10 @@ from foldlab.leaks.evidence import Score
 from foldlab.leaks.findings import WEIGHTS, Finding, Review
 from foldlab.leaks.overlap import find_overlaps
 from foldlab.leaks.reported import keep_only, scorings
-from foldlab.leaks.runs import NoAnswer, Runs, open_runs
+from foldlab.leaks.runs import SPARE_SECONDS, NoAnswer, Runs, watching_program
 from foldlab.leaks.scores import Report
 from foldlab.leaks.steps import find_steps
-from foldlab.sandbox.session import Runner
+from foldlab.sandbox.session import Budget, Runner
 
 SECONDS = 300.0
 MOST_MEASURED = 2
@@ -40,42 +40,39 @@ def review_analysis(
         code = read_code(data, files)
     except Unreadable as error:
         return Review(doubts=(f"It could not be read: {error}.",))
-    with open_runs(runner, seconds) as runs:
+    budget = Budget()
+    budget.seconds = seconds + SPARE_SECONDS
+    with runner.session(watching_program(), (), budget) as session:
+        runs = Runs(session, budget, code)
         try:
-            report = Report(runs.trace(code, files), code)
+            report = Report(trace := runs.trace(files))
         except NoAnswer as reason:
-            return Review(doubts=(f"It could not be run: {reason}.",), seconds=runs.used)
-        is_of_one_score = keep_only(about, report.trace.scores)
+            return Review(doubts=(f"It could not be run: {reason}.",), seconds=budget.spent)
+        is_of_one_score = keep_only(about, trace.scores)
         _note_gaps(report)
         find_overlaps(report)
         find_choices(report)
         find_steps(report, runs)
         findings = [
-            _measured(finding, score, runs, report.trace.seconds)
-            if rank < MOST_MEASURED
-            else finding
+            _measured(finding, score, runs, trace.seconds) if rank < MOST_MEASURED else finding
             for rank, (finding, score) in enumerate(_merged(report))
         ]
-        return Review(
-            tuple(sorted(findings, key=lambda each: WEIGHTS.index(each.weight))),
-            tuple(dict.fromkeys(report.doubts)),
-            tuple(dict.fromkeys(report.notes)),
-            tuple(
-                dict.fromkeys(code.place(each.line) for each in report.trace.scores if each.is_read)
-            ),
-            runs.used,
-            scorings(report),
-            any(each.lacks_file for each in report.trace.failures),
-            is_of_one_score,
-        )
+    return Review(
+        tuple(sorted(findings, key=lambda each: WEIGHTS.index(each.weight))),
+        tuple(dict.fromkeys(report.doubts)),
+        tuple(dict.fromkeys(report.notes)),
+        tuple(dict.fromkeys(each.place for each in trace.scores if each.is_read)),
+        budget.spent,
+        scorings(trace),
+        any(each.lacks_file for each in trace.failures),
+        is_of_one_score,
+    )
 
 
 def _note_gaps(report: Report) -> None:
-    trace, place = report.trace, report.code.place
+    trace = report.trace
     is_stopped = not trace.scores or any(each.matters for each in trace.failures)
-    failures = [
-        f"The statement at {place(each.line)} failed: {each.message}." for each in trace.failures
-    ]
+    failures = [f"The statement at {each.place} failed: {each.message}." for each in trace.failures]
     serious = [text for text, each in zip(failures, trace.failures, strict=True) if each.matters]
     if is_stopped:
         named = list(dict.fromkeys([*failures[:1], *serious, *failures]))[:MOST_FAILURES]
@@ -84,17 +81,17 @@ def _note_gaps(report: Report) -> None:
         report.notes += [f"{text} No score depends on it." for text in failures[:MOST_FAILURES]]
     report.notes += [
         f"The code is written for older libraries, and was run with their forms allowed. As it "
-        f"stands, the statement at {place(each.line)} fails: {each.message}."
+        f"stands, the statement at {each.place} fails: {each.message}."
         for each in trace.mended[:1]
     ]
     report.doubts += [
-        f"The model or the rows of the score at {place(line)} could not be followed."
-        for line in trace.unfollowed
+        f"The model or the rows of the score at {place} could not be followed."
+        for place in trace.unfollowed
     ]
     report.doubts += [
-        f"The rows of the table at {place(line)} could not be followed back to where they came in."
+        f"The rows of the table at {place} could not be followed back to where they came in."
         for _, split in report.held_out
-        for line in split.lost
+        for place in split.lost
     ]
     if not report.doubts and not any(each.is_read for each in trace.scores):
         report.doubts.append("No score of a fitted model was found, so there is nothing to review.")

@@ -1,32 +1,34 @@
 """Asks a process of its own for runs of the analysis, within one budget."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+import marshal
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from foldlab.extract.program import Program, Statement
 from foldlab.leaks.code import Code
-from foldlab.leaks.evidence import Effect, Probe, Shuffled, Split, Trace, unpack
+from foldlab.leaks.evidence import Effect, Shuffled, Split, Trace, unpack
 from foldlab.sandbox.evidence import Request
-from foldlab.sandbox.session import Budget, Runner, Session
+from foldlab.sandbox.session import Budget, Session
+
+Evidence = TypeVar("Evidence")
+SPARE_SECONDS = 5.0  # for a run that has been stopped to report what it saw
 
 # Each after those that it imports.
 _WATCHING = (
-    "rewriting tables surroundings older calls disturbing recognising selecting following models "
-    "picking predicting first_run summary rerun importing running experiments"
+    "rewriting tables surroundings older calls disturbing selecting events following models "
+    "picking predicting first_run summary rerun running experiments"
 )
 _LOAD = """\
-import sys, types
-for name, source in {sources!r}:
+import marshal, sys, types
+for name, code in {modules!r}:
     if name not in sys.modules:
         sys.modules[name] = types.ModuleType(name)
-        exec(compile(source, name, "exec"), vars(sys.modules[name]))
+        exec(marshal.loads(code), vars(sys.modules[name]))
 experiments = sys.modules["foldlab.leaks.watching.experiments"].Experiments()
 trace, probe, shuffle = experiments.trace, experiments.probe, experiments.shuffle
 """
-SPARE_SECONDS = 5.0  # for a run that has been stopped to report what it saw
 
 
 class NoAnswer(Exception):
@@ -34,34 +36,29 @@ class NoAnswer(Exception):
 
 
 class Runs:
-    def __init__(self, session: Session, budget: Budget, seconds: float) -> None:
-        self._session, self._budget, self._seconds = session, budget, seconds
+    """The three requests of `watching.experiments`, in a session of `watching_program()`."""
+
+    def __init__(self, session: Session, budget: Budget, code: Code) -> None:
+        self._session, self._budget, self._code = session, budget, code
+        self._seconds = budget.seconds - SPARE_SECONDS
         self._is_lost = False
 
     @property
-    def used(self) -> float:
-        return self._budget.spent
-
-    @property
     def left(self) -> float:
-        return 0.0 if self._is_lost else self._seconds - self.used
+        return 0.0 if self._is_lost else self._seconds - self._budget.spent
 
-    def trace(self, code: Code, files: Mapping[str, bytes]) -> Trace:
-        found: Trace = self._ask(
-            Trace, "trace", self.left / 2, statements=code.statements, files=dict(files)
-        )
-        return found
+    def trace(self, files: Mapping[str, bytes]) -> Trace:
+        statements = self._code.statements
+        return self._ask(Trace, "trace", self.left / 2, statements=statements, files=dict(files))
 
     def probe(self, splits: Iterable[Split], how: str, side: str) -> list[Effect]:
         numbers = [split.number for split in splits]
-        found: Probe = self._ask(Probe, "probe", self.left / 4, splits=numbers, how=how, side=side)
-        return found.effects
+        return self._ask(list[Effect], "probe", self.left / 4, splits=numbers, how=how, side=side)
 
     def shuffle(self, score: int, seconds: float) -> Shuffled:
-        found: Shuffled = self._ask(Shuffled, "shuffle", min(seconds, self.left), score=score)
-        return found
+        return self._ask(Shuffled, "shuffle", min(seconds, self.left), score=score)
 
-    def _ask(self, kind: type, name: str, seconds: float, **arguments: object) -> Any:
+    def _ask(self, kind: type[Evidence], name: str, seconds: float, **arguments: Any) -> Evidence:
         if seconds < 0.1:
             raise NoAnswer(f"the review's {self._seconds:g} seconds were used up")
         request = Request(name, arguments | {"seconds": seconds}, self.left + SPARE_SECONDS)
@@ -71,26 +68,21 @@ class Runs:
             reasons = {"timeout": "it ran out of time", "memory": "it ran out of memory"}
             raise NoAnswer(reasons.get(problem.kind, problem.message))
         try:
-            return unpack(kind, reply.value)
+            return cast(Evidence, unpack(kind, reply.value, self._code.quoted))
         except ValueError:
             raise NoAnswer("it interfered with the review") from None
 
 
-@contextmanager
-def open_runs(runner: Runner, seconds: float) -> Iterator[Runs]:
-    budget = Budget()
-    budget.seconds = seconds + SPARE_SECONDS
-    with runner.session(_program(), (), budget) as session:
-        yield Runs(session, budget, seconds)
-
-
 @cache
-def _program() -> Program:
-    """A sandbox cannot read foldlab's files, so the watching code travels as a statement."""
-    here = Path(__file__).parent
-    names = ["evidence", *(f"watching/{name}" for name in _WATCHING.split())]
-    sources = [("foldlab.leaks", ""), ("foldlab.leaks.watching", "")] + [
-        (f"foldlab.leaks.{name.replace('/', '.')}", (here / f"{name}.py").read_text("utf-8"))
-        for name in names
-    ]
-    return Program((Statement(_LOAD.format(sources=sources), 0, 1),))
+def watching_program() -> Program:
+    """A sandbox cannot read foldlab's files, so the watching code travels as a statement.
+
+    It is compiled here, once: that would be a sixth of each small review.
+    """
+    files = ["evidence", *(f"watching/{name}" for name in _WATCHING.split())]
+    sources = {"foldlab.leaks": b"", "foldlab.leaks.watching": b""}
+    for file in files:
+        name = f"foldlab.leaks.{file.replace('/', '.')}"
+        sources[name] = (Path(__file__).parent / f"{file}.py").read_bytes()
+    modules = [(name, marshal.dumps(compile(text, name, "exec"))) for name, text in sources.items()]
+    return Program((Statement(_LOAD.format(modules=modules), 0, 1),))

@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import indexable
 
-from foldlab.leaks.evidence import Line
+from foldlab.leaks.evidence import Place
 from foldlab.leaks.watching import older, tables
 from foldlab.leaks.watching.rewriting import FILE_NAME, Site
 from foldlab.leaks.watching.surroundings import PLOTS, PLOTTING, Folder, Nothing
@@ -32,8 +32,8 @@ _CALLS_BACK = {"apply", "map", "applymap", "transform", "agg", "aggregate", "app
 _GENERATORS = {"default_rng", "RandomState", "Random", "seed"}
 PATIENCE = 200  # visits to a site, in a loop that fits and scores nothing, before it is let be
 _SPLITS = {"train_test_split", "shuffle", "resample"}
-_PATH_ARGUMENTS = {"filepath_or_buffer", "path_or_buf", "fname", "filename"}
 _TAKES_ROWS = FITS | PREDICTS | {"transform", "score", "Dataset", "DMatrix"}
+_MODEL_FIRST = VALIDATES | {"from_estimator", "__call__", "permutation_importance"}
 
 Key = tuple[int, ...]  # the statement, the site, and how often the statement has been there
 
@@ -69,6 +69,7 @@ _OPERATIONS = {
 @dataclass(frozen=True)
 class Call:
     key: Key
+    place: Place
     name: str
     function: Callable[..., Any]
     args: tuple[Any, ...]
@@ -90,6 +91,17 @@ class Call:
     @cached_property
     def module(self) -> str:
         return str(getattr(self.function, "__module__", None) or type(self.owner).__module__)
+
+    @property
+    def is_repeated(self) -> bool:
+        """Far into a loop, where keeping a copy of each result would cost too much."""
+        return self.key[2] > 10
+
+    @property
+    def is_lazy(self) -> bool:
+        """It gives an iterator, which `run` turns into a list that can be kept."""
+        is_splitter = self.name == "split" and hasattr(self.owner, "get_n_splits")
+        return is_splitter or self.name.startswith(("staged_predict", "staged_decision"))
 
     @property
     def is_random(self) -> bool:
@@ -114,23 +126,24 @@ class Call:
         return next((self.kwargs[name] for name in names if name in self.kwargs), None)
 
     def features_and_labels(self) -> tuple[Any, Any]:
-        first = int(self.name in VALIDATES or self.name in ("from_estimator", "__call__"))
+        first = int(self.name in _MODEL_FIRST)
         return self.argument(first, "X", "data"), self.argument(first + 1, "y", "label")
 
     def part(self, number: int, function: Callable[..., Any], *args: Any) -> "Call":
-        return Call((*self.key, number), function.__name__, function, args, {})
+        return Call((*self.key, number), self.place, function.__name__, function, args, {})
 
     def run(self) -> Any:
-        return self.function(*self.args, **self.kwargs)
+        result = self.function(*self.args, **self.kwargs)
+        return list(result) if self.is_lazy else result
 
 
 class Watcher:
     """Reduces splitting, shuffling and `inplace=True` to operations that return one new table."""
 
     def __init__(self, sites: list[Site], folder: Folder) -> None:
-        self.sites, self._folder = sites, folder
+        self.sites, self.folder = sites, folder
         self.statement = 0
-        self.caught: dict[Line, BaseException] = {}  # by an `except` that gave up on a fit
+        self.caught: dict[Place, BaseException] = {}  # by an `except` that gave up on a fit
         self.takes_older_forms = False
         self.in_library = 0  # within a model's own fit or prediction, nothing is watched
         self.is_stopped = False
@@ -191,7 +204,7 @@ class Watcher:
             key = self.statement, site, self._visits[site]
             parts = function, args, kwargs
             parts = older.current_form(*parts) if self.takes_older_forms else parts
-            return self._simplified(Call(key, name, *parts))
+            return self._simplified(Call(key, self.sites[site].place, name, *parts))
 
         return watched
 
@@ -199,6 +212,10 @@ class Watcher:
         name, args, owner = call.name, call.args, call.owner
         if self.sites[call.site].is_unused and _only_shows(call):
             return None
+        if name == "gave_up" and (error := sys.exc_info()[1]):
+            self.caught[call.place] = error
+        if call.is_lazy:
+            return iter(self.handle(call))
         if name == "pairs":
             is_grouped = isinstance(args[0], pd.api.typing.DataFrameGroupBy)
             return self._groups(call) if is_grouped else args[0]
@@ -206,15 +223,9 @@ class Watcher:
             seed = hash(call.key) % 2**32  # the same in every run
             return call.function(seed)
         if isinstance(owner, Path) and name in ("exists", "is_file", "mkdir"):
-            return self._folder.on_path(owner, name)
-        if args and isinstance(args[0], str | Path) and name not in _OPERATIONS:
-            path = self._folder.path_for(name, args[0], call.argument(1, "mode"))
-            call = replace(call, args=(path, *args[1:]))
-        elif named := call.kwargs.keys() & _PATH_ARGUMENTS:
-            paths = {each: self._folder.path_for(name, call.kwargs[each]) for each in named}
-            call = replace(call, kwargs=call.kwargs | paths)
-        elif name == "dump" and len(args) == 2:
-            call = replace(call, args=(args[0], self._folder.path_for(name, args[1])))
+            return self.folder.on_path(owner, name)
+        if name not in _OPERATIONS and (paths := self.folder.redirected(name, args, call.kwargs)):
+            call = replace(call, args=paths[0], kwargs=paths[1])
         elif name in _SPLITS and call.module.startswith("sklearn") and args:
             return self._split(call)
         elif name in ("shuffle", "permutation") and len(args) == 1 and tables.size(args[0]):

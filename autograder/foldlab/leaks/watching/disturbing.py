@@ -1,6 +1,5 @@
 """Gives some rows of a table other values, of a kind that the analysis can still process."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -13,24 +12,24 @@ from foldlab.leaks.watching.tables import columns, is_identifier
 MOST_CODES = 12  # whole numbers with no more values than this may stand for categories
 
 
-def disturb(table: Any, hit: NDArray[np.bool_], how: str, only: Callable[[str], bool]) -> Any:
-    """A copy in which the rows `hit` differ, in the columns whose names `only` accepts.
+def disturb(table: Any, hit: NDArray[np.bool_], how: str, labels: set[str], keys: set[str]) -> Any:
+    """A copy in which the rows `hit` differ.
 
-    "near" gives them values that those rows already have, "far" takes numbers past the largest,
-    "labels" gives each another class, and "shuffle" deals their values out anew.
+    "near" gives them values that those rows already have, and "far" takes numbers past the largest,
+    in all columns but the `keys` of merges. In the columns `labels` alone, "labels" gives each row
+    another class, and "shuffle" deals the values out anew.
     """
     if isinstance(table, list):
-        rows = np.array(table, object)
-        return disturb(rows, hit, how, only).tolist()
+        return disturb(np.array(table, object), hit, how, labels, keys).tolist()
     if sparse.issparse(table):
         factors = np.where(hit & (how in ("near", "far")), 3, 1)
         return type(table)(sparse.diags(factors, dtype=table.dtype) @ table)
     if isinstance(table, np.ndarray) and table.ndim > 2:
-        return disturb(table.reshape(len(table), -1), hit, how, only).reshape(table.shape)
+        return disturb(table.reshape(len(table), -1), hit, how, labels, keys).reshape(table.shape)
     table = table.copy()
     rng = np.random.default_rng([len(how), int(hit.argmax())])
     for position, (name, column) in enumerate(columns(table).items()):
-        if not only(name):
+        if name in keys if how in ("near", "far") else name not in labels:
             continue
         values = np.array(column)
         where = np.flatnonzero(hit & ~pd.isna(values))  # what is missing stays missing
@@ -75,9 +74,8 @@ def _other_values(
         new = own[rng.choice(first, len(own))]
     else:  # the second most common one, which is the most likely to become the mode
         new = np.repeat(own[first[np.argsort(-np.bincount(codes))[:2][-1:]]], len(own))
-    if len(kinds) < 0.8 * len(own) or not _is_text(
-        own
-    ):  # no category may vanish; in free text, words may
+    # No category may vanish. In free text, words may.
+    if len(kinds) < 0.8 * len(own) or not _is_text(own):
         new[first] = own[first]
     return np.asarray(new)
 

@@ -1,65 +1,71 @@
 """Runs the analysis as it is, and notes each fit, prediction and score, and the rows of each."""
 
 import contextlib
+import itertools
 import math
 import sys
 import time
 import weakref
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from foldlab.leaks.evidence import Line, Rows, Score
+from foldlab.leaks.evidence import NO_ROWS, Place, Rows, Score
 from foldlab.leaks.watching import models, predicting, tables
-from foldlab.leaks.watching.calls import (
-    FITS,
-    PATIENCE,
-    PREDICTS,
-    VALIDATES,
-    Call,
-    Key,
-    Watcher,
-    as_it_is,
-)
-from foldlab.leaks.watching.following import Event, Follower
+from foldlab.leaks.watching.calls import FITS, PATIENCE, PREDICTS, VALIDATES, Call, Key, Watcher
+from foldlab.leaks.watching.events import Event, ancestors
+from foldlab.leaks.watching.following import Follower, Inputs
 from foldlab.leaks.watching.picking import Picker
-from foldlab.leaks.watching.predicting import Fit, Predicted, Prediction
+from foldlab.leaks.watching.predicting import Fit, Given, Predicted, Prediction
 from foldlab.leaks.watching.rewriting import FILE_NAME, Site
 from foldlab.leaks.watching.surroundings import Folder
 
 FIT = "_foldlab_fit"  # an attribute of a model: copies and pickles keep it, and clones do not
 SLOW = 0.1  # seconds
 _REDUCES = {"mean", "sum", "average", "count_nonzero", "norm", "median", "dot", "matmul"}
-_TELLS_NOTHING = {"classes_", "best_iteration_", "clone", "set_params", "get_params"}
 _COMPARES = {"eq", "ne", "sub", "mul", "and_", "equal", "subtract", "isclose", "where"}
+_TELLS_NOTHING = {"classes_", "best_iteration_", "clone", "set_params", "get_params"}
+_EMPTY_FIGURES = {"subplots", "figure", "subplot", "add_subplot", "gca", "twinx"}
 
 
 class SlowStep(NamedTuple):
-    rows: Rows
+    table: Event
     shape: tuple[int, ...]
-    state: list[dict[str, Any]]
+    state: models.State
     result: Any
+
+
+class Scored(NamedTuple):
+    score: Score
+    call: Key
+    predictions: list[Prediction]
+
+
+@dataclass
+class Kept:
+    """What lets a rerun leave a call out, by the call's key."""
+
+    results: dict[Key, Any] = field(default_factory=dict)
+    generator_states: dict[Key, Any] = field(default_factory=dict)
+    slow: dict[Key, SlowStep] = field(default_factory=dict)
+    raised: set[Key] = field(default_factory=set)
 
 
 class FirstRun(Watcher):
     def __init__(self, sites: list[Site], folder: Folder) -> None:
         super().__init__(sites, folder)
-        self.follower, self.picker = Follower(sites), Picker()
+        self.follower, self.picker, self.kept = Follower(), Picker(), Kept()
         self.fits: list[Fit] = []
         self.predictions: list[Prediction] = []
-        self.scores: list[tuple[Score, Key, list[Prediction]]] = []
-        self.unfollowed: list[Line] = []
-        self.results: dict[Key, Any] = {}  # for reruns to give again
-        self.generator_states: dict[Key, Any] = {}
-        self.slow: dict[Key, SlowStep] = {}
-        self.has_unexplained_score = False
-        self.raised: set[Key] = set()
         self.predicted: dict[Event, Predicted] = {}
-        self._datasets: dict[int, tuple[Any, Call, Event | None, Event | None]] = {}
-        self._winners: list[tuple[Score, dict[str, str]]] = []
+        self.scores: list[Scored] = []
+        self.unfollowed: list[Place] = []
+        self.has_unexplained_score = False
+        self._datasets: dict[Event | None, Given] = {}  # LightGBM's and XGBoost's
+        self._chosen: list[tuple[Fit, dict[str, str]]] = []  # settings, and the fit that chose them
+        self._clock = itertools.count()
         self._idle: Counter[int] = Counter()  # visits to each site since the last fit or score
 
     def begin(self, statement: int) -> None:
@@ -77,17 +83,14 @@ class FirstRun(Watcher):
         try:
             return self._handle(call)
         except Exception:
-            self.raised.add(call.key)
+            self.kept.raised.add(call.key)
             raise
 
     def _handle(self, call: Call) -> Any:
-        name = call.name
-        if name == "gave_up" and (error := sys.exc_info()[1]):
-            self.caught[self.sites[call.site].line] = error
-        if name in VALIDATES and call.module.startswith("sklearn"):
+        if call.name in VALIDATES and call.module.startswith("sklearn"):
             has_labels = call.features_and_labels()[1] is not None
             return self._validate(call) if has_labels else self._costly(call)
-        if name in ("train", "cv") and call.module.startswith(("lightgbm", "xgboost")):
+        if call.name in ("train", "cv") and call.module.startswith(("lightgbm", "xgboost")):
             return self._train(call)
         if models.is_fit(call):
             return self._fit(call)
@@ -95,239 +98,175 @@ class FirstRun(Watcher):
             prediction = self._prediction(call, model)
             return self._score(call, self._costly(call), [prediction])
         inputs = self.follower.inputs(call)
-        is_step = any(value is call.owner and each.place == "step" for value, each in inputs)
-        if name in PREDICTS and not is_step:  # a clustering's `predict` only makes a feature
+        is_step = any(value is call.owner and each.is_step for value, each in inputs)
+        # A clustering's `predict` only makes a feature.
+        if call.name.removeprefix("staged_") in PREDICTS and not is_step:
             prediction = self._prediction(call, call.owner)
-            result = self._costly(call)
-            for event in self.follower.follow(call, result, inputs):
-                self.predicted[event] = Predicted((prediction,))
-            return result
-        if name.removeprefix("staged_") in PREDICTS and self._fit_of(call.owner):
-            return self._predict_in_stages(call)
+            return self._predicted(call, self._costly(call), inputs, [prediction])
         self._look_into_models(call)
-        if name in FITS and hasattr(call.owner, "get_params"):
+        if call.name in FITS and hasattr(call.owner, "get_params"):
             return self._fit_step(call, inputs)
-        began = time.process_time()
-        result = self.run(call)
-        if name == "permutation_importance":
-            self._keep_if_slow(call, call.argument(1, "X"), result, began)
+        return self._other(call, inputs)
+
+    def _other(self, call: Call, inputs: Inputs) -> Any:
+        """An operation on tables, on predictions, or on scores."""
+        result = self._timed(call) if call.name == "permutation_importance" else self.run(call)
         if _is_given_again(call, result, inputs):
-            result = list(result) if name == "split" else result
-            self.results[call.key] = tables.copied(result)
-            if name in ("split", "positions"):
-                return iter(result) if name == "split" else result
-        if name in ("Dataset", "DMatrix"):
-            self._datasets[id(result)] = result, call, *self._tables(call)
-            self.moved(call.argument(0, "data"), result)
+            self.kept.results[call.key] = tables.copied(result)
+            if call.name in ("split", "positions"):
+                return result
+        if call.name in ("Dataset", "DMatrix") and (table := (given := self._given(call)).table):
+            self.follower.track(result, dataset := self.follower.add(call, [table]))
+            dataset.take_rows([table], table.rows)
+            self._datasets[dataset] = given
         made = self.follower.follow(call, result, inputs)
         if not self._follow_predictions(call, result, inputs, made) and not self._is_data(inputs):
             with contextlib.suppress(Exception):  # a key function of the analysis's own may raise
-                line = self.sites[call.site].line
-                self.unwatched(call.part(0, self.picker.see, call, result, line, self._now()))
+                self.unwatched(call.part(0, self.picker.see, call, result))
         return result
 
-    def _is_data(self, inputs: list[tuple[Any, Event]]) -> bool:
-        known = [
-            event.rows[:1] for _, event in inputs[:1] if event.rows is not None and len(event.rows)
-        ]
-        return any(
-            self.follower.sources_of(rows)[0].origin in ("loaded", "drawn") for rows in known
-        )
+    def _is_data(self, inputs: Inputs) -> bool:
+        sources = self.follower.sources_of(inputs[0][1].rows[:1]) if inputs else []
+        return any(each.origin in ("loaded", "drawn") for each in sources)
 
-    def _now(self) -> int:
-        return len(self.follower.events)
-
-    def _tick(self, call: Call) -> int:
+    def _tick(self) -> int:
         self._idle.clear()
-        return self.follower.add(call, []).time
+        return next(self._clock)
 
     def _costly(self, call: Call) -> Any:
         """Run a call that reruns will leave out."""
         result = self.unwatched(call)
-        self.results[call.key] = None if result is call.owner else tables.copied(result)
-        self.generator_states[call.key] = np.random.get_state()
+        self.kept.results[call.key] = None if result is call.owner else tables.copied(result)
+        self.kept.generator_states[call.key] = np.random.get_state()
         return result
 
-    def _tables(self, call: Call) -> tuple[Event | None, Event | None]:
-        found = []
-        for number, table in enumerate(call.features_and_labels(), 1):
-            self.follower.follow(call.part(number, as_it_is, table), table, [])
-            found.append(self.follower.event_of(table))
-        self.follower.same_rows(found)
-        return found[0], found[1]
+    def _timed(self, call: Call) -> Any:
+        """Run a call that reruns may leave out, if it turns out to be slow."""
+        X, began = call.features_and_labels()[0], time.process_time()
+        result = self.unwatched(call)
+        self.kept.generator_states[call.key] = np.random.get_state()
+        table = self.follower.event_of(X)
+        if time.process_time() - began > SLOW and table and table.has_rows:
+            state = models.state(call.owner) if call.name in FITS else []
+            self.kept.slow[call.key] = SlowStep(table, np.shape(X), state, tables.copied(result))
+        return result
 
-    def _new_fit(
-        self, call: Call, model: Any, data: tuple[Call, Event | None, Event | None]
-    ) -> Fit:
-        given, table, labels = data
-        fit = Fit(
-            self._tick(call),
-            given.key,
-            self.sites[call.site].line,
-            table,
-            labels,
-            table.rows if table else None,
-            type(models.last_step(model)).__name__,
-            models.parameters(model),
-            tables.copied(given.features_and_labels()[1]),
-            calls=[call.key],
-        )
-        stopping = [
-            self._datasets[id(t)][2] if id(t) in self._datasets else self.follower.event_of(t)
-            for t in models.validation_tables(call)
-            if models.stops_early(call)
-        ]
-        fit.stopped_on = [each for each in stopping if each and each.rows is not None]
-        self.fits.append(fit)
-        return fit
+    def _given(self, call: Call) -> Given:
+        X, y = call.features_and_labels()
+        if dataset := self._datasets.get(self.follower.event_of(X)):
+            return dataset
+        table, labels = self.follower.notice(call, 1, X), self.follower.notice(call, 2, y)
+        self.follower.same_rows([table, labels])
+        return Given(call.key, table, labels, tables.copied(y))
+
+    def _fit_step(self, call: Call, inputs: Inputs) -> Any:
+        _, table, labels, _ = self._given(call)
+        result, X = self._timed(call), call.features_and_labels()[0]
+        step = self.follower.add(call, filter(None, [table, labels]))
+        step.is_step = True
+        step.learns = bool(table) and call.name != "fit_resample" and models.learns(call.owner, X)
+        step.has_labels = step.learns and bool(labels) and models.learns_from_labels(call.owner)
+        self.follower.track(call.owner, step)
+        others = [(value, event) for value, event in inputs if value is not call.owner]
+        self.follower.follow(call, result, [(call.owner, step), *others])
+        return result
 
     def _fit(self, call: Call) -> Any:
-        model, data = call.owner, (call, *self._tables(call))
-        earlier, folds = self._fit_of(model), None
+        model, given = call.owner, self._given(call)
         if models.is_search(model):
-            folds = models.folds(
-                model, cv := model.cv, *call.features_and_labels(), call.kwargs.get("groups")
-            )
-            model.cv = folds
+            return self._search(call, given)
+        earlier, result = self._fit_of(model), self._costly(call)
+        fit = self._new_fit(call, model, given)
+        if call.name == "partial_fit" and earlier and len(earlier.rows) and len(fit.rows):
+            fit.rows = np.union1d(earlier.rows, fit.rows)
+        self._label(call, model, fit)
+        return result
+
+    def _search(self, call: Call, given: Given) -> Any:
+        search, cv = call.owner, call.owner.cv
+        search.cv = folds = models.folds(call, search, cv)
         try:
             result = self._costly(call)
         finally:
-            if folds:
-                model.cv = cv
-        fit = self._new_fit(call, model, data)
-        if (
-            call.name == "partial_fit"
-            and earlier
-            and earlier.rows is not None
-            and fit.rows is not None
-        ):
-            fit.rows = np.union1d(earlier.rows, fit.rows)
-        self._label(model, fit)
-        if folds:
-            value = getattr(model, "best_score_", math.nan)
-            fit.search = self._new_score(call, value, self._folds(fit, folds))
-            fit.search.is_search, fit.search.is_read = True, False
-            means = next(v for name, v in model.cv_results_.items() if name.startswith("mean_test"))
-            fit.search.tried = [float(each) for each in means[:500] if math.isfinite(each)]
-            self.picker.note(means, frozenset([fit.search.time]))
-            self._winners.append(
-                (fit.search, models.plain_parameters(getattr(model, "best_params_", {})))
-            )
+            search.cv = cv
+        self._label(call, search, fit := self._new_fit(call, search, given))
+        score = self._search_of(fit, getattr(search, "best_score_", math.nan), folds)
+        means = next(v for name, v in search.cv_results_.items() if name.startswith("mean_test"))
+        score.tried = [float(each) for each in means[:500] if math.isfinite(each)]
+        self.picker.note(means, frozenset([score.time]))
+        self._chosen.append((fit, models.plain(getattr(search, "best_params_", {}))))
         return result
-
-    def _label(self, model: Any, fit: Fit) -> None:
-        fit.whole = weakref.ref(model)
-        if hasattr(model, "steps") and fit.calls[0][2] <= 10:  # a step may have a name of its own
-            fit.state = models.state(model)
-        members = vars(model).get("estimators_")
-        members = members if isinstance(members, list) else []
-        for part in [*models.parts(model), *members]:
-            if hasattr(part, "predict"):
-                vars(part)[FIT] = fit.time, len(self.fits) - 1
-        self.follower.track(
-            model,
-            self.follower.add(
-                Call(fit.calls[0], "fit", model.predict, (), {}), filter(None, [fit.table])
-            ),
-        )
-
-    def _fit_of(self, model: Any) -> Fit | None:
-        label = (
-            vars(model).get(FIT)
-            if hasattr(model, "__dict__") and not isinstance(model, type)
-            else None
-        )
-        return self.fits[label[1]] if label else None
 
     def _train(self, call: Call) -> Any:
         result = self._costly(call)
-        dataset = self._datasets.get(id(call.argument(1, "train_set", "dtrain")))
-        fit = self._new_fit(call, None, dataset[1:] if dataset else (call, None, None))
-        fit.model, fit.parameters = "Booster", models.plain_parameters(call.argument(0, "params"))
+        dataset = self.follower.event_of(call.argument(1, "train_set", "dtrain"))
+        fit = self._new_fit(call, None, self._datasets.get(dataset, Given(call.key)))
         if call.name == "train":
-            self._label(result, fit)
-            return result
-        self._new_score(call, math.nan, self._folds(fit, None))
+            self._label(call, result, fit)
+        else:
+            self._new_score(call.key, math.nan, predicting.in_folds(fit))
         return result
 
     def _validate(self, call: Call) -> Any:
-        model, data = call.argument(0, "estimator"), (call, *self._tables(call))
-        folds = models.folds(
-            model, call.kwargs.get("cv"), *call.features_and_labels(), call.kwargs.get("groups")
-        )
+        model, given = call.argument(0, "estimator"), self._given(call)
+        folds = models.folds(call, model, call.kwargs.get("cv"))
         result = self._costly(replace(call, kwargs=call.kwargs | {"cv": folds}))
-        fit = self._new_fit(call, model, data)
-        predictions = self._folds(fit, folds)
+        predictions = predicting.in_folds(self._new_fit(call, model, given), folds)
         if call.name == "cross_val_predict":
-            for event in self.follower.follow(call, result, self.follower.inputs(call)):
-                self.predicted[event] = Predicted(tuple(predictions))
-            return result
-        values = result
-        if call.name == "cross_validate":
-            values = [each for name, each in result.items() if name.startswith("test_")]
-        score = self._new_score(call, values, predictions)
+            return self._predicted(call, result, self.follower.inputs(call), predictions)
+        score = self._new_score(call.key, models.test_scores(result), predictions)
         if call.name in ("cross_val_score", "cross_validate"):
-            score.value = float(np.mean(values[0] if isinstance(values, list) else values))
+            score.value = models.mean_score(result)
         elif call.name == "validation_curve":
             self.picker.note_curve(result[1:], frozenset([score.time]))
-        score.is_nested = any(map(models.is_search, models.parts(model)))
+        score.is_nested = models.tunes_itself(model)
         return result
 
-    def _folds(self, fit: Fit, folds: list[tuple[Rows, Rows]] | None) -> list[Prediction]:
-        if fit.rows is None:
-            return [Prediction(fit.time, fit.key, fit, None, None)]
-        folds = folds or models.folds_in_its_place(len(fit.rows))
-        return [
-            Prediction(
-                fit.time, fit.key, replace(fit, rows=fit.rows[train]), fit.table, fit.rows[test]
-            )
-            for train, test in folds[:: -(len(folds) // models.MOST_FOLDS + 1)][::-1]
-        ]
+    def _new_fit(self, call: Call, model: Any, given: Given) -> Fit:
+        settings = models.settings(call, model)
+        rows = given.table.rows if given.table else NO_ROWS
+        kind = "Booster" if model is None else type(models.last_step(model)).__name__
+        fit = Fit(self._tick(), call.key, call.place, given, rows, kind, models.plain(settings))
+        watched = models.validation_tables(call) if models.stops_early(call, fit.settings) else []
+        fit.stopped_on = [e for e in map(self.follower.event_of, watched) if e and e.has_rows]
+        if tuner := self._tuner(fit, settings, models.tunes_itself(model)):
+            fit.tuned_by = self._search_of(tuner).time
+        self.fits.append(fit)
+        return fit
 
-    def _fit_step(self, call: Call, inputs: list[tuple[Any, Event]]) -> Any:
-        table, labels = self._tables(call)
-        X = call.features_and_labels()[0]
-        began = time.process_time()
-        result = self.unwatched(call)
-        self._keep_if_slow(call, X, result, began)
-        self.generator_states[call.key] = np.random.get_state()
-        inputs = [(value, event) for value, event in inputs if value is not call.owner]
-        step = self.follower.add(call, filter(None, [table, labels]), "step")
-        if table and call.name != "fit_resample" and models.learns(call.owner, X):
-            step.learned_from = table.rows
-            step.has_labels = labels is not None and models.learns_from_labels(call.owner)
-        self.follower.track(call.owner, step)
-        self.follower.follow(call, result, [(call.owner, step), *inputs])
-        return result
-
-    def _keep_if_slow(self, call: Call, X: Any, result: Any, began: float) -> None:
-        table = self.follower.event_of(X)
-        if time.process_time() - began > SLOW and table and table.rows is not None:
-            state = models.state(call.owner) if call.name in FITS else []
-            self.slow[call.key] = SlowStep(table.rows, np.shape(X), state, tables.copied(result))
-
-    def _prediction(self, call: Call, model: Any) -> Prediction:
-        X, fit = call.features_and_labels()[0], self._fit_of(model)
-        table = self._datasets[id(X)][2] if id(X) in self._datasets else self._tables(call)[0]
-        is_by_batch = False
-        with contextlib.suppress(Exception):
-            is_by_batch = self.unwatched(call.part(0, models.predicts_by_batch, model, X))
-        prediction = Prediction(
-            self._tick(call), call.key, fit, table, table.rows if table else None, is_by_batch
+    def _tuner(self, fit: Fit, settings: dict[str, Any], tunes_itself: bool) -> Fit | None:
+        """The earlier fit whose chosen settings these are, or from which one was worked out."""
+        for earlier, chosen in [] if tunes_itself else reversed(self._chosen):
+            # A search's settings, such as `max_depth=None`, may be another model's by chance.
+            is_comparable = earlier.model == fit.model or not earlier.is_search
+            if is_comparable and chosen.items() <= fit.settings.items():
+                return earlier
+        numbers = [self.follower.event_of(v) for v in settings.values() if isinstance(v, float)]
+        way = ancestors(
+            *filter(None, numbers), through=lambda e: () if e in self.predicted else e.parents
         )
-        self.predictions.append(prediction)
-        if fit:
-            fit.calls.append(call.key)
-        return prediction
+        return next((each for each in reversed(self.fits) if each.event in way), None)
 
-    def _predict_in_stages(self, call: Call) -> Iterator[Any]:
-        prediction, stages = self._prediction(call, call.owner), list(call.run())
-        self.results[call.key] = tables.copied(stages)
-        inputs = self.follower.inputs(call)
-        for stage in stages:
-            for event in self.follower.follow(call, stage, inputs):
-                self.predicted[event] = Predicted((prediction,))
-        return iter(stages)
+    def _search_of(self, fit: Fit, value: Any = math.nan, folds: Any = None) -> Score:
+        """The score by which a fit chose settings. It counts as read only once the code does."""
+        if not fit.search:
+            fit.search = self._new_score(fit.key, value, predicting.own_validation(fit, folds))
+            fit.search.is_search, fit.search.is_read, fit.is_search = True, False, bool(folds)
+        return fit.search
+
+    def _label(self, call: Call, model: Any, fit: Fit) -> None:
+        """Let the fitted model, and each part that can predict, lead back to its fit."""
+        fit.whole = weakref.ref(model)
+        if hasattr(model, "steps") and not call.is_repeated:  # a step may have a name of its own
+            fit.state = models.state(model)
+        fit.event = self.follower.add(call, filter(None, [fit.given.table]))
+        for part in models.predictors(model):
+            vars(part)[FIT] = len(self.fits) - 1
+            self.follower.track(part, fit.event)
+
+    def _fit_of(self, model: Any) -> Fit | None:
+        is_object = hasattr(model, "__dict__") and not isinstance(model, type)
+        return self.fits[vars(model)[FIT]] if is_object and FIT in vars(model) else None
 
     def _look_into_models(self, call: Call) -> None:
         if call.name in ("append", "setitem", "setattr", "print", "len", "type"):
@@ -338,19 +277,36 @@ class FirstRun(Watcher):
                 continue
             if not fit.state and (whole := fit.whole()) is not None:
                 fit.state = models.state(whole)
-            fit.is_inspected |= not fit.search and attribute not in _TELLS_NOTHING
-            if attribute in models.SEARCH_SCORES and fit.search and not fit.search.is_read:
-                fit.search.is_read, fit.search.line = True, self.sites[call.site].line
+            fit.is_inspected |= not fit.is_search and attribute not in _TELLS_NOTHING
+            self._chosen += [(fit, each) for each in models.chosen_settings(model, attribute)]
+            is_best_score = attribute in ("best_score_", "best_score")
+            if fit.search and fit.is_search:
+                if (is_best_score or attribute == "cv_results_") and not fit.search.is_read:
+                    fit.search.is_read, fit.search.place = True, call.place
             elif attribute == "oob_score_":
-                self._new_score(call, model.oob_score_, self._folds(fit, None))
-            elif attribute in ("best_score_", "best_score") and fit.stopped_on:
-                table = fit.stopped_on[-1]
-                self._new_score(
-                    call, math.nan, [Prediction(fit.time, fit.key, fit, table, table.rows)]
-                )
+                self._new_score(call.key, model.oob_score_, predicting.in_folds(fit))
+            elif is_best_score and fit.stopped_on:
+                self._new_score(call.key, math.nan, predicting.own_validation(fit))
+
+    def _prediction(self, call: Call, model: Any) -> Prediction:
+        fit, table = self._fit_of(model), self._given(call).table
+        prediction = Prediction(
+            self._tick(), call.key, fit, table, table.rows if table else NO_ROWS
+        )
+        with contextlib.suppress(Exception):
+            asking = call.part(0, models.predicts_by_batch, model, call.features_and_labels()[0])
+            prediction.is_by_batch = self.unwatched(asking)
+        self.predictions.append(prediction)
+        return prediction
+
+    def _predicted(self, call: Call, result: Any, inputs: Inputs, made: list[Prediction]) -> Any:
+        for stage in result if call.is_lazy else [result]:
+            events = self.follower.follow(call, stage, inputs)
+            self.predicted |= dict.fromkeys(events, Predicted(tuple(made)))
+        return result
 
     def _follow_predictions(
-        self, call: Call, result: Any, inputs: list[tuple[Any, Event]], made: list[Event]
+        self, call: Call, result: Any, inputs: Inputs, made: list[Event]
     ) -> bool:
         """Whether the call worked on predictions. It may have scored them, or passed them on."""
         held = predicting.held_by(call, result, inputs, self.predicted)
@@ -361,7 +317,7 @@ class FirstRun(Watcher):
                 self._note_unexplained_score(call, inputs)
             return False
         predictions = tuple(dict.fromkeys(p for each in held for p in each.predicted.predictions))
-        others = [e for _, e in inputs if e not in self.predicted and e.rows is not None]
+        others = [e for _, e in inputs if e not in self.predicted and e.has_rows]
         is_compared = any(each.predicted.is_compared for each in held)
         is_by_library = is_metric and (others or (len(held) == 1 and call.name != "zip"))
         is_by_hand = is_compared and call.name in _REDUCES and np.isscalar(result)
@@ -372,72 +328,75 @@ class FirstRun(Watcher):
         columns = predicting.columns_that_hold(call, result, held)
         is_compared |= bool(others) and call.name in _COMPARES
         for event in made:
-            if event.rows is not None and event.origin in ("", "blank"):
+            if event.has_rows and event.origin in ("", "blank"):
                 self.predicted[event] = Predicted(predictions, columns, is_compared)
         return True
 
-    def _note_unexplained_score(self, call: Call, inputs: list[tuple[Any, Event]]) -> None:
+    def _note_unexplained_score(self, call: Call, inputs: Inputs) -> None:
         """It may be of a baseline, of predictions that were lost, or of a model in plain NumPy."""
         self.has_unexplained_score = True
-        way = {each for _, event in inputs for each in event.ancestors()}
+        way = ancestors(*(event for _, event in inputs))
         if "cluster" not in call.module and any(each.name in ("dot", "matmul") for each in way):
-            self.unfollowed.append(self.sites[call.site].line)
+            self.unfollowed.append(call.place)
 
-    def _within(self, prediction: Prediction, rows: Rows | None) -> Prediction:
-        if prediction.rows is None or rows is None or rows is prediction.rows:
+    def _within(self, prediction: Prediction, rows: Rows) -> Prediction:
+        """The code may score only some of the rows that it predicted."""
+        if rows is prediction.rows or not self.follower.are_related(rows, prediction.rows):
             return prediction
-        numbers = self.follower.numbers
-        is_scored = np.isin(numbers(prediction.rows), numbers(rows))
-        is_unrelated = not set(self.follower.sources_of(numbers(rows))) & set(
-            self.follower.sources_of(numbers(prediction.rows))
-        )
-        return prediction if is_unrelated else replace(prediction, rows=prediction.rows[is_scored])
+        is_scored = np.isin(self.follower.numbers(prediction.rows), self.follower.numbers(rows))
+        return replace(prediction, rows=prediction.rows[is_scored])
 
     def _score(self, call: Call, result: Any, predictions: list[Prediction]) -> Any:
-        score = self._new_score(call, result, predictions)
-        if call.name.endswith("_curve"):
+        is_curve = call.name.endswith("_curve")
+        score = self._new_score(call.key, math.nan if is_curve else result, predictions)
+        if is_curve:
             self.picker.note_curve(result[:2], frozenset([score.time]))
         if call.name != "zip":
-            self.results[call.key] = tables.copied(result)
+            self.kept.results[call.key] = tables.copied(result)
         return result
 
-    def _new_score(self, call: Call, value: Any, predictions: list[Prediction]) -> Score:
-        line = self.sites[call.site].line
-        fits = [each.fit for each in predictions if each.fit]
-        settings = fits[0].parameters if fits else {}
+    def _new_score(self, key: Key, value: Any, predictions: list[Prediction]) -> Score:
+        fit = next((each.fit for each in predictions if each.fit), None)
         score = Score(
-            self._tick(call),
-            line,
-            hash((self.statement, call.site, *_callers())) % 2**60,
-            fits[0].model if fits else "",
-            hash(tuple(sorted(settings.items()))) % 2**60,
+            self._tick(),
+            self.sites[key[1]].place,
+            hash((self.statement, key[1], *_callers())) % 2**60,
+            fit.model if fit else "",
+            hash(frozenset(fit.settings.items() if fit else ())) % 2**60,
             [],
             float(value) if isinstance(value, float | np.floating) else math.nan,
+            tuned_by=fit.tuned_by if fit else -1,
         )
-        for search, winner in self._winners:
-            if search.model == score.model and winner.items() <= settings.items():
-                score.tuned_by = search.time
-        if not call.name.endswith("_curve"):
-            self.picker.note(value, frozenset([score.time]))
-        self.scores.append((score, call.key, predictions))
+        self.picker.note(value, frozenset([score.time]))
+        self.scores.append(Scored(score, key, predictions))
         return score
 
-    def score_by_eye(self, prediction: Prediction) -> None:
-        """A prediction that the code compares with the labels in a way that was not seen."""
-        call = Call(prediction.key, "predict", as_it_is, (), {})
-        self._new_score(call, math.nan, [prediction])
+    def finish(self) -> None:
+        """Where a score is out of sight, predictions for held-out rows stand for it."""
+        scored = [each for _, _, found in self.scores for each in found]
+        everything = [*self.predictions, *scored]
+        self.follower.settle([*everything, *self.fits, *(p.fit for p in everything if p.fit)])
+        if self.has_unexplained_score or not any(map(self._is_held_out, scored)):
+            times = {each.time for each in scored}
+            for prediction in self.predictions:
+                if prediction.time not in times and self._is_held_out(prediction):
+                    self._new_score(prediction.key, math.nan, [prediction])
+
+    def _is_held_out(self, prediction: Prediction) -> bool:
+        trained = prediction.fit.rows if prediction.fit else NO_ROWS
+        sources = self.follower.sources_of
+        is_new = not np.isin(prediction.rows, trained).all()
+        return is_new and set(sources(prediction.rows)) <= set(sources(trained))
 
 
-def _is_given_again(call: Call, result: Any, inputs: list[tuple[Any, Event]]) -> bool:
+def _is_given_again(call: Call, result: Any, inputs: Inputs) -> bool:
     """Splits, random draws and empty figures stay as they were, whatever the data."""
     if call.draws:
-        return call.name in ("subplots", "figure", "subplot", "add_subplot", "gca", "twinx")
-    if call.name == "split":
-        return hasattr(call.owner, "get_n_splits")
+        return call.name in _EMPTY_FIGURES
     is_drawn = call.is_random and (tables.is_array(result) or isinstance(result, list))
     draws_values = call.name == "choice" and np.asarray(result).dtype.kind == "f"
     draws_values |= any(isinstance(each, float) for each, _ in inputs)  # around a column's mean
-    return call.name in ("positions", "unique") or (is_drawn and not draws_values)
+    return call.is_lazy or call.name in ("positions", "unique") or (is_drawn and not draws_values)
 
 
 def _callers() -> list[int]:

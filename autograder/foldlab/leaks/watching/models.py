@@ -1,5 +1,6 @@
 """What the objects of scikit-learn, imbalanced-learn and LightGBM do with their rows."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,23 +14,21 @@ from foldlab.leaks.watching import tables
 from foldlab.leaks.watching.calls import Call, is_own
 
 # A step that has one of these has learned more than which categories there are.
+_LEARNED_FROM_LABELS = "scores_ support_ encodings_ estimator_ scalings_ x_weights_"
 _LEARNED = (
-    *("mean_", "scale_", "scores_", "support_", "variances_", "idf_", "encodings_", "lambdas_"),
-    *("cluster_centers_", "quantiles_", "bin_edges_", "estimator_", "explained_variance_"),
-    *("mixing_", "reconstruction_err_", "eigenvalues_", "embedding_", "scalings_", "x_weights_"),
+    f"{_LEARNED_FROM_LABELS} mean_ scale_ variances_ idf_ lambdas_ cluster_centers_ quantiles_ "
+    "bin_edges_ explained_variance_ mixing_ reconstruction_err_ eigenvalues_ embedding_"
 )
-_LEARNED_FROM_LABELS = (
-    "scores_",
-    "support_",
-    "encodings_",
-    "estimator_",
-    "scalings_",
-    "x_weights_",
-)
+# What a model such as `LassoCV` has chosen, and the settings of another that can take it.
+_CHOSEN = {
+    **{f"{name}_": [name] for name in ("alpha", "C", "l1_ratio", "n_nonzero_coefs")},
+    **dict.fromkeys(("best_iteration_", "best_iteration"), ("n_estimators", "num_boost_round")),
+    "n_features_": ["k", "n_features_to_select"],
+}
 _NO_SCORES = {"auc", "make_scorer", "get_scorer", "ConfusionMatrixDisplay"}
 _VALIDATION_SETS = ("eval_set", "valid_sets", "evals", "eval_X", "X_val")
-SEARCH_SCORES = {"best_score_", "cv_results_"}
-MOST_FOLDS = 25  # of one cross-validation, that are looked at
+
+State = list[dict[str, Any]]  # the attributes of each part of a model
 
 
 def is_fit(call: Call) -> bool:
@@ -61,6 +60,19 @@ def is_search(model: Any) -> bool:
     return hasattr(model, "cv") and any(hasattr(model, name) for name in grids)
 
 
+def tunes_itself(model: Any) -> bool:
+    found = parts(model) if model is not None else ()
+    return any(is_search(part) or type(part).__name__.endswith("CV") for part in found)
+
+
+def chosen_settings(model: Any, attribute: str) -> list[dict[str, str]]:
+    """The settings that a later model would have, if it took the value of this attribute."""
+    if attribute not in _CHOSEN or not (tunes_itself(model) or attribute.startswith("best")):
+        return []
+    values = np.ravel(getattr(model, attribute, ()))[:1]
+    return [{name: str(value)} for value in values for name in _CHOSEN[attribute]]
+
+
 def parts(model: Any) -> Iterator[Any]:
     """A model and all that it was fitted with: steps, and a search's winner."""
     yield model
@@ -74,14 +86,22 @@ def parts(model: Any) -> Iterator[Any]:
             yield from parts(part)
 
 
-def state(model: Any) -> list[dict[str, Any]]:
+def predictors(model: Any) -> list[Any]:
+    """A model, and those of its parts and of an ensemble's members that can predict."""
+    members = vars(model).get("estimators_")
+    members = members if isinstance(members, list) else []
+    return [part for part in (*parts(model), *members) if hasattr(part, "predict")]
+
+
+def state(model: Any) -> State:
     return [dict(vars(part)) for part in parts(model)]
 
 
-def restore(model: Any, kept: list[dict[str, Any]]) -> None:
+def restore(model: Any, kept: State) -> Any:
     """Make a model fitted, keeping its own steps: the analysis may have names for them."""
     for part, attributes in zip(parts(model), kept, strict=False):
         vars(part).update({name: each for name, each in attributes.items() if name != "steps"})
+    return model
 
 
 def last_step(model: Any) -> Any:
@@ -90,58 +110,64 @@ def last_step(model: Any) -> Any:
     return last_step(model.steps[-1][1]) if hasattr(model, "steps") else model
 
 
-def parameters(model: Any) -> dict[str, str]:
-    """Those of a pipeline's steps go by their own names."""
+def settings(call: Call, model: Any) -> dict[str, Any]:
+    """Of a model, or with none, of LightGBM's and XGBoost's `train` and `cv`."""
+    if model is None:
+        return {
+            **call.argument(0, "params"),
+            "num_boost_round": call.argument(2, "num_boost_round"),
+        }
     model = getattr(model, "best_estimator_", model)
-    found = model.get_params() if hasattr(model, "get_params") else {}
-    return plain_parameters(found)
+    return model.get_params() if hasattr(model, "get_params") else {}
 
 
-def plain_parameters(found: dict[str, Any]) -> dict[str, str]:
+def plain(found: dict[str, Any]) -> dict[str, str]:
+    """The settings of a pipeline's steps go by their own names."""
     simple = (int, float, str, tuple, np.generic, type(None))
     return {name.rpartition("__")[2]: str(v) for name, v in found.items() if isinstance(v, simple)}
 
 
 def learns(step: Any, table: Any) -> bool:
-    if any(hasattr(part, name) for part in parts(step) for name in _LEARNED):
-        return True
-    fills = [
-        p
-        for p in parts(step)
-        if "Imputer" in type(p).__name__ and getattr(p, "strategy", "") != "constant"
-    ]
-    return (
-        bool(fills)
-        and isinstance(table, np.ndarray | pd.DataFrame)
-        and bool(np.any(pd.isna(table)))
-    )
+    imputers = [part for part in parts(step) if "Imputer" in type(part).__name__]
+    fills = any(getattr(each, "strategy", "") != "constant" for each in imputers)
+    return _has(step, _LEARNED) or bool(fills and tables.width(table) and np.any(pd.isna(table)))
 
 
 def learns_from_labels(step: Any) -> bool:
-    return any(hasattr(part, name) for part in parts(step) for name in _LEARNED_FROM_LABELS)
+    return _has(step, _LEARNED_FROM_LABELS)
 
 
-def folds(model: Any, cv: Any, X: Any, y: Any, groups: Any) -> list[tuple[Rows, Rows]]:
-    splitter = check_cv(cv, y, classifier=is_classifier(model))
+def _has(step: Any, attributes: str) -> bool:
+    return any(hasattr(part, name) for part in parts(step) for name in attributes.split())
+
+
+def folds(call: Call, model: Any, cv: Any) -> list[tuple[Rows, Rows]]:
+    X, y = call.features_and_labels()
+    found = check_cv(cv, y, classifier=is_classifier(model)).split(X, y, call.kwargs.get("groups"))
     everything = np.arange(tables.size(X) or 0)
-    return [(everything[train], everything[test]) for train, test in splitter.split(X, y, groups)]
+    return [(everything[train], everything[test]) for train, test in found]
 
 
-def folds_in_its_place(length: int) -> list[tuple[Rows, Rows]]:
-    """For out-of-bag scores and `lightgbm.cv`, where any row is scored by a model of the others."""
-    is_scored = np.random.default_rng(0).random(length) < 0.25
-    return [(np.flatnonzero(~is_scored), np.flatnonzero(is_scored))]
+def test_scores(result: Any) -> Any:
+    if isinstance(result, dict):  # from `cross_validate`
+        return [each for name, each in result.items() if name.startswith("test_")]
+    return result
 
 
-def stops_early(call: Call) -> bool:
+def mean_score(result: Any) -> float:
+    """Of the first metric. NaN if the result is no score."""
+    value = next(iter(test_scores(result)), None) if isinstance(result, dict) else result
+    is_score = isinstance(value, float | np.ndarray | np.floating)
+    return float(np.mean(value)) if is_score else math.nan
+
+
+def stops_early(call: Call, settings: dict[str, str]) -> bool:
     options = {name.rpartition("__")[2]: value for name, value in call.kwargs.items()}
-    is_train = call.args and isinstance(call.args[0], dict)
-    settings = (call.args[0] if is_train else parameters(call.owner)) | options
     return any(
         "earlystop" in type(each).__name__.lower() for each in options.get("callbacks") or ()
     ) or any(
         name.startswith("early_stopping") and str(value) not in ("None", "0", "False")
-        for name, value in settings.items()
+        for name, value in (settings | options).items()
     )
 
 

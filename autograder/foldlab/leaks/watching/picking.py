@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from foldlab.leaks.evidence import Line, Pick
+from foldlab.leaks.evidence import Pick, Place
 from foldlab.leaks.watching.calls import Call
 
 MOST_VALUES = 5000  # in one table of results
@@ -31,7 +31,7 @@ class Picker:
         self._by_value: dict[float, list[Scores]] = defaultdict(list)
         self._by_object: dict[int, Candidate] = {}  # by the id of a single number, which it keeps
         self._curves: dict[int, tuple[Any, Scores]] = {}  # over thresholds; by the array's id
-        self._running: dict[tuple[int, ...], tuple[str, Line, int, dict[Candidate, None]]] = {}
+        self._running: dict[tuple[int, ...], tuple[str, Place, dict[Candidate, None]]] = {}
         self._picks: list[tuple[str, Pick]] = []
 
     def note(self, value: Any, scores: Scores) -> None:
@@ -44,14 +44,14 @@ class Picker:
     def note_curve(self, arrays: Any, scores: Scores) -> None:
         self._curves |= {id(array): (array, scores) for array in arrays}
 
-    def see(self, call: Call, result: Any, line: Line, time: int) -> None:
+    def see(self, call: Call, result: Any) -> None:
         """Call this for each operation whose operands are not rows of data."""
         name, operands = call.name, [call.owner, *call.args]
         if curves := [self._curves[id(each)] for each in operands if id(each) in self._curves]:
             array, scores = curves[0]
             if name in _ARGUMENTS:
                 values = np.nan_to_num(array[:: len(array) // 100 + 1]).tolist()
-                self._picks.append((name, _pick(name, line, time, [(v, scores) for v in values])))
+                self._picks.append((name, _pick(name, call.place, [(v, scores) for v in values])))
             elif isinstance(result, np.ndarray) and result.ndim == 1:
                 self.note_curve([result], scores)
         elif self._by_value and name in _COMPUTES:
@@ -62,7 +62,7 @@ class Picker:
             elif found:
                 self.note(result, frozenset().union(*(scores for _, scores in found)))
         elif self._by_value and name in _LARGEST | _SMALLEST | _SORTS | _COMPARES:
-            self._compare(call, operands, line, time)
+            self._compare(call, operands)
 
     def picks(self) -> list[Pick]:
         # The largest and the smallest of the same scores are their range.
@@ -77,7 +77,7 @@ class Picker:
         ]
         return taken + [_pick(*running) for running in self._running.values()]
 
-    def _compare(self, call: Call, operands: list[Any], line: Line, time: int) -> None:
+    def _compare(self, call: Call, operands: list[Any]) -> None:
         key, is_listed = call.kwargs.get("key"), isinstance(operands[-1], Collection)
         if call.name == "sort_values" and isinstance(call.owner, pd.DataFrame):
             operands = [call.owner[np.ravel(call.argument(0, "by"))[0]]]
@@ -90,11 +90,10 @@ class Picker:
                 if name in _COMPARES:
                     is_new_first = max(found[0][1]) > max(found[1][1])
                     name = "max" if (name in ("gt", "ge")) == is_new_first else "min"
-                self._running.setdefault(call.key[:2], (name, line, time, {}))[3].update(
-                    dict.fromkeys(found)
-                )
+                _, _, seen = self._running.setdefault(call.key[:2], (name, call.place, {}))
+                seen.update(dict.fromkeys(found))
         elif call.name not in _COMPARES and len(found) > 1:
-            pick = _pick(call.name, line, time, found)
+            pick = _pick(call.name, call.place, found)
             if len(pick.scores) > 1:
                 self._picks.append((call.name, pick))
 
@@ -110,13 +109,13 @@ class Picker:
         return found[::-1]
 
 
-def _pick(operation: str, line: Line, time: int, candidates: Collection[Candidate]) -> Pick:
+def _pick(operation: str, place: Place, candidates: Collection[Candidate]) -> Pick:
     values = [value for value, _ in candidates]
     scores = sorted(frozenset().union(*(scores for _, scores in candidates)))
     is_sort = operation in _SORTS
     best = math.nan if is_sort else max(values) if operation in _LARGEST else min(values)
     taken = next((sorted(behind) for value, behind in candidates if value == best), [])
-    return Pick(line, time, scores, values, is_sort, best, taken)
+    return Pick(place, scores, values, is_sort, best, taken)
 
 
 def _numbers(value: Any, depth: int = 4) -> Iterator[float]:

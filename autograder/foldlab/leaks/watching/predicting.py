@@ -1,44 +1,56 @@
 """Fits, their predictions, and which tables and columns hold those on their way to a score."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from foldlab.leaks.evidence import Line, Rows, Score
+from foldlab.leaks.evidence import NO_ROWS, Place, Rows, Score
 from foldlab.leaks.watching import tables
 from foldlab.leaks.watching.calls import Call, Key
-from foldlab.leaks.watching.following import Event
+from foldlab.leaks.watching.events import Event
+from foldlab.leaks.watching.following import Inputs
+
+MOST_FOLDS = 25  # of one cross-validation, that are looked at
+
+
+class Given(NamedTuple):
+    """The data of a fit or a prediction."""
+
+    key: Key  # of the call that took them: the fit itself, or LightGBM's `Dataset`
+    table: Event | None = None
+    labels: Event | None = None
+    y: Any = None
 
 
 @dataclass(eq=False)
 class Fit:
     time: int
-    key: Key  # of the call that was given the training data
-    line: Line
-    table: Event | None
-    labels: Event | None
-    rows: Rows | None
+    key: Key
+    place: Place
+    given: Given
+    rows: Rows
     model: str
-    parameters: dict[str, str]
-    y: Any = None
+    settings: dict[str, str]
+    event: Event | None = None  # from which all that is read off the model descends
     stopped_on: list[Event] = field(default_factory=list)
-    search: Score | None = None
+    is_search: bool = False
+    search: Score | None = None  # of a search, and of a fit that chose a later model's setting
+    tuned_by: int = -1  # the time of such a score
     whole: Callable[[], Any] = lambda: None  # the fitted model, while the analysis keeps it
     state: list[dict[str, Any]] = field(default_factory=list)  # if the code may look into it
     is_inspected: bool = False  # for more than a search's results
-    calls: list[Key] = field(default_factory=list)  # the fit, and then each prediction
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Prediction:
     time: int
     key: Key
     fit: Fit | None
     table: Event | None
-    rows: Rows | None
+    rows: Rows
     is_by_batch: bool = False
 
 
@@ -59,8 +71,29 @@ class Held(NamedTuple):
     predicted: Predicted
 
 
+def in_folds(fit: Fit, folds: list[tuple[Rows, Rows]] | None = None) -> list[Prediction]:
+    """Where the folds are out of sight, as for out-of-bag scores, a random one stands for them."""
+    if fit.rows is NO_ROWS:
+        return [Prediction(fit.time, fit.given.key, fit, None, NO_ROWS)]
+    if not folds:
+        is_scored = np.random.default_rng(0).random(len(fit.rows)) < 0.25
+        folds = [(np.flatnonzero(~is_scored), np.flatnonzero(is_scored))]
+    key, table, *_ = fit.given
+    return [
+        Prediction(fit.time, key, replace(fit, rows=fit.rows[train]), table, fit.rows[test])
+        for train, test in folds[:: -(len(folds) // MOST_FOLDS + 1)][::-1]
+    ]
+
+
+def own_validation(fit: Fit, folds: list[tuple[Rows, Rows]] | None = None) -> list[Prediction]:
+    """What a fit scored as it went: the rows that stopped it, or else folds of its own."""
+    if folds or not fit.stopped_on:
+        return in_folds(fit, folds)
+    return [Prediction(fit.time, fit.given.key, fit, fit.stopped_on[-1], fit.stopped_on[-1].rows)]
+
+
 def held_by(
-    call: Call, result: Any, inputs: list[tuple[Any, Event]], known: Mapping[Event, Predicted]
+    call: Call, result: Any, inputs: Inputs, known: Mapping[Event, Predicted]
 ) -> list[Held]:
     """The operands whose predictions reach the result."""
 

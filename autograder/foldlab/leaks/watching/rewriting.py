@@ -9,10 +9,11 @@ import __future__
 import ast
 import re
 from copy import deepcopy
+from dataclasses import replace
 from types import CodeType
 from typing import NamedTuple, cast
 
-from foldlab.leaks.evidence import Line
+from foldlab.leaks.evidence import Place
 
 HOOK = "__foldlab_hook__"
 SLICE = "__foldlab_slice__"  # the analysis may have a `slice` of its own
@@ -36,26 +37,26 @@ _PLAIN_ATTRIBUTES = {"loc", "iloc", "at", "iat", "shape", "columns", "index", "d
 
 
 class Site(NamedTuple):
-    line: Line
+    place: Place
     is_unused: bool  # a call whose result is thrown away
 
 
-def compile_watched(source: str, start: Line, sites: list[Site]) -> CodeType:
+def compile_watched(source: str, start: Place, sites: list[Site]) -> CodeType:
     """`sites` gains the places in this code."""
     indented = source[:1].isspace()  # taken out of `if __name__ == "__main__":`
     tree = ast.parse("if 1:\n" * indented + source)
-    ast.increment_lineno(tree, start.number - 1 - indented)
+    ast.increment_lineno(tree, start.line - 1 - indented)
     tree = ast.fix_missing_locations(_Rewriter(start, sites).visit(tree))
     flags = __future__.annotations.compiler_flag
     return cast(CodeType, compile(tree, FILE_NAME, "exec", flags, dont_inherit=True))
 
 
 class _Rewriter(ast.NodeTransformer):
-    def __init__(self, start: Line, sites: list[Site]) -> None:
+    def __init__(self, start: Place, sites: list[Site]) -> None:
         self._start, self._sites = start, sites
 
     def _hook(self, function: ast.expr, number: int, is_unused: bool = False) -> ast.expr:
-        self._sites.append(Site(Line(self._start.module, self._start.cell, number), is_unused))
+        self._sites.append(Site(replace(self._start, line=number), is_unused))
         return ast.Call(
             ast.Name(HOOK, ast.Load()), [ast.Constant(len(self._sites) - 1), function], []
         )

@@ -7,26 +7,30 @@ import random
 import re
 import signal
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 from urllib.error import URLError
 
 import numpy as np
 
-from foldlab.leaks.evidence import Failure, Line
+from foldlab.leaks.evidence import Failure, Place
 from foldlab.leaks.watching import older, tables
 from foldlab.leaks.watching.calls import Stop, Watcher
-from foldlab.leaks.watching.importing import Importer
 from foldlab.leaks.watching.rewriting import HOOK, SLICE, Site, compile_watched
-from foldlab.leaks.watching.surroundings import Folder
+from foldlab.leaks.watching.surroundings import PLOTTING, Folder, Nothing
 from foldlab.sandbox.evidence import OutOfTime
 from foldlab.sandbox.interpreter import Interpreter
+from foldlab.sandbox.modules import Modules
 
 _FITS_OR_SCORES = re.compile(
     r"(\bfit\w*|\.train|score|_error|_report|_split|Classifier|Regressor)\(|cross_val"
 )
 _PREDICTS = re.compile(r"\.(predict|transform)\w*\(")
+_LEFT_OUT = {"seaborn"}  # its plots can take longer than all the models
+_IF_INSTALLED = PLOTTING | {"google", "kagglehub", "IPython", "ipywidgets"}
 OUT_OF_TIME = "it ran out of time"
 
 
@@ -34,9 +38,9 @@ class Analysis:
     def __init__(self, statements: list[tuple[str, int, int]], files: Mapping[str, bytes]) -> None:
         self.sites: list[Site] = []
         self.folder = Folder(files)
-        self._files = files
-        self._statements = [(source, Line("", cell, line)) for source, cell, line in statements]
-        self._compiled: dict[tuple[str, Line], CodeType] = {}
+        self._helpers = _Helpers(files, self._compile)
+        self._statements = [(source, Place("", cell, line)) for source, cell, line in statements]
+        self._compiled: dict[tuple[str, Place], CodeType] = {}
         self._failed: set[int] | None = None  # in the first run
         self._takes_older_forms = False
         self._has_asked = False  # with `input()`, mostly for one more row to predict
@@ -55,9 +59,9 @@ class Analysis:
         self.folder.reset()
         random.seed(0)
         np.random.seed(0)
-        namespace = self._namespace(watcher)
+        namespace = vars(module := self._main_module(watcher))
         failures: dict[int, Failure] = {}
-        main, sys.modules["__main__"] = sys.modules["__main__"], _module("__main__", namespace)
+        main, sys.modules["__main__"] = sys.modules["__main__"], module
         arguments, sys.argv = sys.argv, ["analysis.py"]
         self.folder.is_guarded = True
         with _time_limit(watcher, seconds):
@@ -116,38 +120,63 @@ class Analysis:
         names = {re.split(r"\W", ast.unparse(node))[0] for node in changed}
         return any(tables.is_array(namespace.get(name)) for name in names - {"_"})
 
-    def _compile(self, source: str, start: Line) -> CodeType:
+    def _compile(self, source: str, start: Place) -> CodeType:
         """Once, so that each site has the same number in every run."""
         if (source, start) not in self._compiled:
             self._compiled[source, start] = compile_watched(source, start, self.sites)
         return self._compiled[source, start]
 
-    def _namespace(self, watcher: Watcher) -> dict[str, Any]:
-        namespace = Interpreter().namespace
-        provided = namespace["__builtins__"]
-        importer = Importer(self._files, provided, self._compile)
-        provided |= {HOOK: watcher.hook, SLICE: builtins.slice, "__import__": importer}
-        provided |= dict.fromkeys(("exit", "quit"), sys.exit)
-        return namespace | {"__file__": "analysis.py"}
+    def _main_module(self, watcher: Watcher) -> ModuleType:
+        """pickle and dataclasses look the analysis's own classes up in `__main__`."""
+        module = ModuleType("__main__")
+        vars(module).update(Interpreter().namespace, __file__="analysis.py")
+        provided = vars(module)["__builtins__"]
+        provided["__import__"] = partial(self._import, provided["__import__"])
+        provided |= {HOOK: watcher.hook, SLICE: builtins.slice, "exit": sys.exit, "quit": sys.exit}
+        self._helpers.begin(provided)
+        return module
+
+    def _import(self, usual: Callable[..., object], name: str, *args: Any, **kwargs: Any) -> object:
+        """Libraries that only show things, or only work elsewhere, may be missing."""
+        # A helper that was found on the path would not be watched.
+        sys.path[:] = [each for each in sys.path if not self.folder.holds(Path(each))]
+        top = name.partition(".")[0]
+        try:
+            return Nothing() if top in _LEFT_OUT else usual(name, *args, **kwargs)
+        except ImportError:
+            if top in _IF_INSTALLED:
+                return Nothing()
+            raise
 
 
-def _failure(line: Line, error: BaseException, matters: bool) -> Failure:
+class _Helpers(Modules):
+    """The analysis's own modules, which are watched like the rest of it."""
+
+    def __init__(self, files: Mapping[str, bytes], watched: Callable[..., CodeType]) -> None:
+        super().__init__({})
+        self._watched, self._imported = watched, list[str]()
+        for name, data in files.items():
+            if name.endswith(".py"):
+                self.add(name, data.decode("utf-8-sig", errors="replace"))
+
+    def begin(self, provided: dict[str, object]) -> None:
+        """Each run imports them anew."""
+        self._builtins = provided
+        while self._imported:
+            sys.modules.pop(self._imported.pop(), None)
+
+    def exec_module(self, module: ModuleType) -> None:
+        self._imported.append(module.__name__)
+        if file := module.__spec__ and module.__spec__.origin:
+            vars(module).update(__builtins__=self._builtins, __file__=file)
+            # A source that begins with white space would be taken for an indented block.
+            exec(self._watched(f"#\n{self._sources[file]}", Place(file, 0, 0)), vars(module))
+
+
+def _failure(line: Place, error: BaseException, matters: bool) -> Failure:
     cause = error.msg if isinstance(error, SyntaxError) else error
     message = " ".join(f"it raised {type(error).__name__}: {cause}".split())[:300].rstrip(".")
     return Failure(line, message, matters, isinstance(error, FileNotFoundError | URLError))
-
-
-def _module(name: str, namespace: dict[str, Any]) -> ModuleType:
-    """pickle and dataclasses look the analysis's own classes up in `__main__`."""
-
-    def look_up(attribute: str) -> Any:
-        if attribute not in namespace:
-            raise AttributeError(attribute)
-        return namespace[attribute]
-
-    module = ModuleType(name)
-    vars(module)["__getattr__"] = look_up
-    return module
 
 
 @contextlib.contextmanager

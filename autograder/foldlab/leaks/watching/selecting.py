@@ -1,16 +1,20 @@
 """Which rows an operation took from a table, and how to take the same ones again."""
 
-from collections.abc import Sized
+from collections.abc import Iterable, Sized
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import pairwise_distances_argmin
 
 from foldlab.leaks.evidence import Rows
-from foldlab.leaks.watching import recognising, tables
+from foldlab.leaks.watching import tables
 from foldlab.leaks.watching.calls import Call
 
+T = TypeVar("T")
+MOST_TRIED = 5  # tables of the right width
+DISTINCT = 0.95  # with more identical rows than that, values do not tell which row is meant
 _PANDAS = {
     *("sample", "sort_values", "sort_index", "dropna", "drop_duplicates", "drop", "query"),
     *("head", "tail", "nlargest", "nsmallest", "take", "truncate", "get_group", "filter", "nth"),
@@ -25,7 +29,7 @@ def selected_from(call: Call) -> Any:
     return tables.behind(call.owner)
 
 
-def positions(call: Call, result: Any, place: Any = None) -> Rows | None:
+def positions(call: Call, result: Any, output: Any = None) -> Rows | None:
     """Where each row of the result was; None if the operation is not one that selects rows."""
     table = selected_from(call)
     if not (length := tables.size(table)):
@@ -41,7 +45,7 @@ def positions(call: Call, result: Any, place: Any = None) -> Rows | None:
     elif isinstance(table, tables.PANDAS) and call.name in _PANDAS:
         found = by_index(result, table, is_renumbered=bool(call.kwargs.get("ignore_index")))
     elif call.name in _NUMPY and call.module.startswith("numpy"):
-        found = _by_numpy(call, everything, place)
+        found = _by_numpy(call, everything, output)
     else:
         return None
     return found if found is not None and np.shape(found) == (tables.size(result),) else None
@@ -50,9 +54,7 @@ def positions(call: Call, result: Any, place: Any = None) -> Rows | None:
 def again(call: Call, taken: Rows) -> Any:
     """What `call` gives if it keeps to the rows that it took in the first run."""
     table = selected_from(call)
-    part = tables.take(table, taken)
-    if call.kwargs.get("ignore_index"):
-        return part.reset_index(drop=True)
+    part = tables.take(table, taken, renumber=bool(call.kwargs.get("ignore_index")))
     key = call.args[1] if call.name == "getitem" else None
     if not isinstance(key, tuple):
         return part
@@ -96,7 +98,7 @@ def by_index(part: Any, whole: Any, *, is_renumbered: bool = False) -> Rows | No
     return found if (found >= 0).all() else None
 
 
-def _by_numpy(call: Call, everything: Rows, place: Any) -> Any:
+def _by_numpy(call: Call, everything: Rows, output: Any) -> Any:
     if tables.size(call.owner):  # a method
         call = replace(call, function=getattr(np, call.name), args=(call.owner, *call.args))
     if call.argument(2, "axis") not in (0, None):
@@ -104,7 +106,7 @@ def _by_numpy(call: Call, everything: Rows, place: Any) -> Any:
     function = np.split if call.name == "vsplit" else call.function
     args = [np.ravel(call.args[1])[0]] if call.name == "tile" else call.args[1:]
     found = function(everything, *args, **call.kwargs)
-    return found if place is None else found[place]
+    return found if output is None else found[output]
 
 
 def resampled(call: Call, result: Any) -> Rows:
@@ -116,6 +118,23 @@ def resampled(call: Call, result: Any) -> Rows:
     y, new_y = np.ravel(y), np.ravel(new_y)
     for label in pd.unique(new_y[found < 0]):
         made, real = np.flatnonzero((found < 0) & (new_y == label)), np.flatnonzero(y == label)
-        nearest = recognising.nearest(tables.take(new_X, made), tables.take(X, real))
-        found[made] = real[nearest]
+        found[made] = real[nearest(tables.take(new_X, made), tables.take(X, real))]
     return found
+
+
+def nearest(table: Any, among: Any) -> Rows:
+    """For each synthesised row, the real one that it is most like."""
+    if isinstance(table, pd.DataFrame) and isinstance(among, pd.DataFrame):
+        table, among = table.select_dtypes("number"), among.select_dtypes("number")
+    return np.asarray(pairwise_distances_argmin(table, among))
+
+
+def recognised(table: Any, candidates: Iterable[tuple[Any, T]]) -> tuple[T, Rows] | None:
+    """The first candidate that holds every row of `table`, and where it holds them."""
+    wanted = tables.fingerprints(table, ordered=True)
+    alike = [each for each in candidates if tables.width(each[0]) == tables.width(table)]
+    for whole, name in alike[:MOST_TRIED]:
+        found = tables.find(wanted, among := tables.fingerprints(whole, ordered=True))
+        if found.min() >= 0 and len(np.unique(among)) >= DISTINCT * len(among):
+            return name, found
+    return None

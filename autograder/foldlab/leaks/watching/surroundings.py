@@ -25,6 +25,7 @@ PLOTS = {"plot", "hist", "boxplot", "scatter_matrix", "plot_tree", "plot_importa
 _READERS = {"open", "load", "loadtxt", "genfromtxt", "load_svmlight_file", "ZipFile", "exists"}
 _WRITERS = {"dump", *(f"to_{kind}" for kind in ("csv", "pickle", "parquet", "json", "excel"))}
 _CHANGES = {"os.remove": 1, "os.rename": 2, "os.truncate": 1, "shutil.rmtree": 1}  # and their paths
+_PATH_ARGUMENTS = {"filepath_or_buffer", "path_or_buf", "fname", "filename"}
 MOST_ON_DISK = limits.SCRATCH_BYTES // 2
 
 
@@ -88,28 +89,37 @@ class Folder:
         for name, content in sorted(self._files.items(), key=lambda file: len(file[1])):
             path, room = self._root / name, room - len(content)
             is_as_written = path.exists() and path.stat().st_mtime_ns == self._written.get(name)
-            if (
-                room > 0
-                and len(content) < limits.FILE_BYTES
-                and self._holds(path)
-                and not is_as_written
-            ):
+            fits = room > 0 and len(content) < limits.FILE_BYTES
+            if fits and self.holds(path) and not is_as_written:
                 with contextlib.suppress(OSError):  # what is not on disk is read from memory
                     path.parent.mkdir(parents=True, exist_ok=True)
                     path.write_bytes(content)
                     self._written[name] = path.stat().st_mtime_ns
                     self._kept.add(path)
 
-    def path_for(self, function: str, given: object, mode: object = None) -> object:
+    def redirected(
+        self, function: str, args: tuple[Any, ...], options: dict[str, Any]
+    ) -> tuple[tuple[Any, ...], dict[str, Any]] | None:
+        """The arguments to call `function` with, if one of them may be a path."""
+        if args and isinstance(args[0], str | Path):
+            mode = args[1] if args[1:] else options.get("mode")
+            return (self._path_for(function, args[0], mode), *args[1:]), options
+        if named := options.keys() & _PATH_ARGUMENTS:
+            return args, options | {each: self._path_for(function, options[each]) for each in named}
+        if function == "dump" and len(args) == 2:
+            return (args[0], self._path_for(function, args[1])), options
+        return None
+
+    def _path_for(self, function: str, given: object, mode: object = None) -> object:
         """What to call `function` with, in place of a path such as `../input/x/train.csv`."""
         if not isinstance(given, str | Path) or "\n" in str(given):
             return given
         path = Path(str(given).replace("\\", "/").partition("?")[0])
         opens_to_write = function in ("open", "ZipFile") and bool(set(str(mode or "")) & set("wax"))
         if opens_to_write or function in _WRITERS or function.startswith("save"):
-            return given if self._holds(path) and path.parent.is_dir() else path.name
+            return given if self.holds(path) and path.parent.is_dir() else path.name
         if function in ("makedirs", "mkdir"):
-            return given if self._holds(path) else f"{path.name or 'folder'} {len(os.listdir())}"  # noqa: PTH208
+            return given if self.holds(path) else f"{path.name or 'folder'} {len(os.listdir())}"  # noqa: PTH208
         if function == "chdir":
             self._elsewhere = path
             return "."
@@ -120,14 +130,14 @@ class Folder:
 
     def on_path(self, path: Path, method: str) -> bool:
         """Stands in for `path.mkdir()`, `path.exists()` and `path.is_file()`."""
-        if method == "mkdir" and self._holds(path):
+        if method == "mkdir" and self.holds(path):
             path.mkdir(parents=True, exist_ok=True)
         is_there = os.access(path, os.R_OK) and getattr(path, method.replace("mkdir", "exists"))()
         return bool(is_there or self._to_read(path))
 
     def _to_read(self, path: Path) -> object:
         """The file here whose path ends most alike, unless the analysis names one that is there."""
-        if self._holds(path) and os.access(path, os.R_OK):
+        if self.holds(path) and os.access(path, os.R_OK):
             return None
         parts = tuple(part.casefold() for part in path.parts)
         here = [each.relative_to(self._root).as_posix() for each in self._root.rglob("*.*")]
@@ -140,7 +150,7 @@ class Folder:
             return None
         return str(self._root / best) if best in here else io.BytesIO(self._files[best])
 
-    def _holds(self, path: Path) -> bool:
+    def holds(self, path: Path) -> bool:
         return Path(os.path.abspath(path)).is_relative_to(self._root)  # noqa: PTH100
 
     def _guard(self, event: str, args: tuple[Any, ...]) -> None:
@@ -150,7 +160,7 @@ class Folder:
             return
         for path in args[: _CHANGES.get(event, 1)]:
             is_path = isinstance(path, str | Path) and str(path) != os.devnull
-            if is_path and not self._holds(Path(path)):
+            if is_path and not self.holds(Path(path)):
                 raise PermissionError(f"a review changes no file outside its own folder: {path}")
 
 

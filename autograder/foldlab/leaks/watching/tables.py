@@ -41,9 +41,18 @@ def size(value: Any) -> int | None:
     return int(table.shape[0]) if is_array(table) else None
 
 
-def take(table: Any, positions: Rows) -> Any:
+def width(table: Any) -> int:
+    """0 unless it is a dense table of rows and columns."""
+    if isinstance(table, list):
+        is_nested = table and isinstance(table[0], list | tuple | np.ndarray | pd.Series)
+        return len(table[0]) if is_nested else 0
+    is_dense = isinstance(table, np.ndarray | pd.DataFrame) and table.ndim == 2
+    return int(table.shape[1]) if is_dense else 0
+
+
+def take(table: Any, positions: Rows, *, renumber: bool = False) -> Any:
     if isinstance(table, PANDAS):
-        return table.take(positions)
+        return table.take(positions).reset_index(drop=True) if renumber else table.take(positions)
     if isinstance(table, list | tuple | range):
         return [table[position] for position in positions]
     return (table.tocsr() if sparse.issparse(table) else table)[positions]
@@ -68,7 +77,7 @@ def copied(value: Any) -> Any:
 
 
 def results(value: Any) -> dict[Any, Any]:
-    """The tables that an operation returned: under None, or by their place in a tuple or Bunch."""
+    """The tables that an operation returned: under None, or by their key in a tuple or Bunch."""
     if isinstance(value, Bunch):
         return {name: each for name, each in value.items() if is_array(each)}
     if isinstance(value, tuple | list) and 0 < len(value) <= 20 and is_array(value[0]):
@@ -76,12 +85,12 @@ def results(value: Any) -> dict[Any, Any]:
     return {} if size(value) is None else {None: value}
 
 
-def with_result(value: Any, place: Any, table: Any) -> Any:
-    if place is None:
+def with_result(value: Any, output: Any, table: Any) -> Any:
+    if output is None:
         return table
     if isinstance(value, tuple):
-        return (*value[:place], table, *value[place + 1 :])
-    value[place] = table
+        return (*value[:output], table, *value[output + 1 :])
+    value[output] = table
     return value
 
 
@@ -91,33 +100,26 @@ def fingerprints(table: Any, *, ordered: bool = False) -> NDArray[np.uint64]:
     Unless `ordered`, it ignores the order of columns and all zeros, so it does not depend on
     which categories a one-hot encoding knows.
     """
-    table = behind(table)
-    if sparse.issparse(table):
-        table = table.tocoo()
-        sums = np.zeros(table.shape[0], np.uint64)
-        cells = _cells(table.data)
-        np.add.at(
-            sums, table.row, cells * _weights(table.shape[1])[table.col] if ordered else cells
-        )
-        return sums
-    if isinstance(table, list):
-        table = pd.DataFrame(table)
-    cells = _cells(np.asarray(table).reshape(len(table), -1 if len(table) else 0))
-    result: NDArray[np.uint64] = (cells * _weights(cells.shape[1]) if ordered else cells).sum(1)
-    return result
+    cells = _matrix(behind(table))
+    weights = _weights(cells.shape[1]) if ordered else np.ones(cells.shape[1], np.uint64)
+    return np.asarray(cells @ weights)
 
 
 def column_fingerprints(table: Any) -> frozenset[int]:
     """One for each column that is not constant, whatever the columns' order and names."""
-    weights = _weights(table.shape[0])
+    cells = _matrix(table)
+    sums = cells.T @ _weights(cells.shape[0])
+    is_varied = sums != 0 if sparse.issparse(cells) else (cells != cells[:1]).any(axis=0)
+    return frozenset(sums[is_varied].tolist())
+
+
+def _matrix(table: Any) -> Any:
+    """A number for each cell, which is 0 for 0."""
     if sparse.issparse(table):
         table = table.tocoo()
-        sums = np.zeros(table.shape[1], np.uint64)
-        np.add.at(sums, table.col, _cells(table.data) * weights[table.row])
-        return frozenset(sums[sums != 0].tolist())
-    cells = _cells(np.asarray(table).reshape(len(table), -1))
-    varied = cells[:, (cells != cells[:1]).any(axis=0)]
-    return frozenset((varied * weights[:, None]).sum(axis=0).tolist())
+        return sparse.coo_array((_cells(table.data), (table.row, table.col)), table.shape)
+    values = np.asarray(pd.DataFrame(table) if isinstance(table, list) else table)
+    return _cells(values.reshape(len(values), -1 if len(values) else 0))
 
 
 def _cells(values: NDArray[Any]) -> NDArray[np.uint64]:
@@ -138,8 +140,8 @@ def _weights(width: int) -> NDArray[np.uint64]:
     return np.random.default_rng(0).integers(2**62, size=width, dtype=np.uint64) | np.uint64(1)
 
 
-def find(wanted: NDArray[np.uint64], among: NDArray[np.uint64]) -> Rows:
-    """The position of each fingerprint, or -1. Identical rows are paired off in order."""
+def find(wanted: NDArray[Any], among: NDArray[Any]) -> Rows:
+    """The position of each wanted number, or -1. Identical rows are paired off in order."""
     order = np.argsort(among, kind="stable")
     first, last = (np.searchsorted(among[order], wanted, side) for side in ("left", "right"))
     repeat = pd.Series(wanted).groupby(wanted).cumcount().to_numpy()
@@ -173,7 +175,7 @@ def originals(table: Any) -> Rows | None:
     if len(first) == len(kinds):
         return None
     rng = np.random.default_rng(0)
-    cells = _cells(np.asarray(table).reshape(len(kinds), -1)[first])
+    cells = _matrix(table)[first]
     is_varied = max((len(np.unique(column)) for column in cells.T), default=0) > 20
     by_chance = 1 - len(np.unique(rng.permuted(cells, axis=0), axis=0)) / len(cells)
     return first[kinds] if is_varied and cells.shape[1] > 2 and by_chance < 0.005 else None
