@@ -76,6 +76,7 @@ class CheckResult:
     undefined: str = ""  # the name for lack of which the answer failed
     teaches: bool = False  # it tests the one thing that the question is there to teach
     charged_in: str = ""  # the question that pays for this mistake, if another one does
+    undecided: bool = False  # it, or a check that it needs, left the decision to a person
 
 
 @dataclass(frozen=True)

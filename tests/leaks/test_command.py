@@ -2,7 +2,6 @@
 
 import csv
 import io
-import subprocess
 import sys
 import zipfile
 from pathlib import Path
@@ -18,6 +17,7 @@ from foldlab.release.bundle import bundle_files, zip_bytes
 from foldlab.release.kernel import run_in_bundle
 from support.analyses import FILES
 from support.browser import chromium, lowest_contrast, new_page, pictures_are_drawn
+from support.command import foldlab
 
 OPENING = """\
 import pandas as pd
@@ -42,11 +42,6 @@ def zipped(files):
     return data.getvalue()
 
 
-def foldlab(*arguments, cwd):
-    command = [sys.executable, "-m", "foldlab", *arguments]
-    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, check=False)
-
-
 @pytest.fixture(scope="module")
 def reviewed(tmp_path_factory):
     home = tmp_path_factory.mktemp("class")
@@ -66,8 +61,9 @@ def reviewed(tmp_path_factory):
         "evenoh_105_9005_project.pdf": "%PDF-1.4",
     }
     (home / "submissions.zip").write_bytes(zipped(download))
-    done = foldlab("review", "submissions.zip", "--out", "out", "--data", "data", cwd=home)
-    assert done.returncode == 0, done.stderr
+    done = foldlab(
+        "review", "submissions.zip", "--out", "out", "--data", "data", "--jobs", 1, cwd=home
+    )
     return home / "out", done.stdout
 
 
@@ -102,14 +98,14 @@ def test_the_class_is_ranked_and_a_finding_is_drawn(reviewed):
 
 
 def test_the_output_folder_may_not_be_the_submissions(tmp_path):
-    done = foldlab("review", ".", "--out", ".", cwd=tmp_path)
+    done = foldlab("review", ".", "--out", ".", cwd=tmp_path, check=False)
     assert done.returncode == 2 and "--out" in done.stderr
 
 
 def test_a_slow_analysis_keeps_what_was_found_and_is_never_clean(sandbox):
     for middle, status in ((ENCODE, "leaks"), ("", "unknown")):
         data = notebook(OPENING, middle, SCORE, "while True:\n    pass").encode()
-        review = review_analysis(data, sandbox, FILES, seconds=3)
+        review = review_analysis(data, sandbox, FILES, seconds=1.6)
         assert review.status == status and "ran out of time" in review.doubts[0]
 
 

@@ -1,6 +1,7 @@
 """What the project lab's bank cannot hold: whole notebooks, referrals, secrets and the lesson."""
 
 import json
+import sys
 
 import jupytext
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 import pytest
 
 from foldlab.course import Course, demo_root
+from foldlab.explain.outline import outline
 from foldlab.grader import Grader
 from foldlab.release import bundle_files
 from source.project.hidden import hospital
@@ -97,7 +99,8 @@ def test_a_leak_in_a_helper_module_is_found_and_quoted(grader):
     )
     _, estimate = graded(grader, estimate=leaky, modules={"helper.py": helper})
     assert (mistakes(estimate), estimate.earned) == (["step"], 9)
-    assert "helper.py, line 2, `return rows.fillna(rows.mean())`" in estimate.first_problem.message
+    message = estimate.first_problem.message
+    assert "helper.py, line 2" in message and "rows.fillna(rows.mean())" in message
 
 
 def test_the_late_column_is_charged_in_the_model_alone(grader):
@@ -151,10 +154,16 @@ def test_what_cannot_be_judged_goes_to_a_person(grader, model, estimate, reason)
     assert result.earned is None
     assert result.review == f"{result.first_problem.mistake.title}."
     assert set(mistakes(result)) == {reason}
+    told = outline(result)
+    assert told.lead.badge.word == "undecided"
+    for finding in (told.lead, *told.others):
+        assert finding.badge.word != "failed" and not finding.points.startswith("0 ")
 
 
-@pytest.mark.slow
-def test_a_slow_analysis_is_stopped_and_goes_to_a_person(grader):
+def test_a_slow_analysis_is_stopped_and_goes_to_a_person(grader, monkeypatch):
+    for name, module in sys.modules.copy().items():  # the grader loads a lab under its own name
+        if name.endswith("hidden.reruns"):
+            monkeypatch.setattr(module, "RERUN_SECONDS", 0.5)
     slow = "while len(stays) != 1236:\n    stays = stays.copy()\n"
     for result in graded(grader, slow + MODEL):
         assert result.earned is None

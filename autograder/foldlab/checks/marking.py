@@ -84,9 +84,8 @@ def _mark_question(
             # What a grader error blocks is withheld with it.
             earned = None if blocker.earned is None else 0.0
             message = f"Needs this first: {blocker.title}"
-            results[check.name] = replace(
-                blank, status=Status.BLOCKED, earned=earned, message=message
-            )
+            blocked = replace(blank, status=Status.BLOCKED, earned=earned, message=message)
+            results[check.name] = replace(blocked, undecided=blocker.undecided)
         else:
             judged = _judge(check, student, blank, doubts)
             judged = _unless_unrepaired(check, judged, results.values())
@@ -140,6 +139,7 @@ def _judge(check: Check, student: Student, blank: CheckResult, doubts: list[str]
             message=f"{student.last_call} {failure.happened}. {failure.where or ''}".strip(),
             figures=failure.figures,
             function=failure.function,
+            undecided=isinstance(failure, Undecided),
         )
     except NoValue as stop:
         subject = student.last_call

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from foldlab.explain.words import BADGES, BLUE, GREY, PARTIAL, Badge, count, number
+from foldlab.explain.words import BADGES, BLUE, GREY, PARTIAL, UNDECIDED, Badge, count, number
 from foldlab.results import CheckResult, Figure, QuestionResult, Status
 
 RECORDED = Badge("•", "recorded", BLUE)
@@ -86,7 +86,7 @@ def _blank(result: QuestionResult, hidden_points: float) -> Outline:
 def _score(result: QuestionResult, hidden_points: float) -> str:
     possible = sum(check.points for check in result.checks) if result.checks else result.points
     earned = sum(check.earned or 0.0 for check in result.checks)
-    withheld = sum(check.points for check in result.checks if check.earned is None)
+    withheld = sum(c.points for c in result.checks if c.earned is None or c.undecided)
     if not possible:
         return ""
     whole = count(possible, "public point" if hidden_points else "point")
@@ -144,6 +144,8 @@ class _Findings:
 
 
 def _badge(check: CheckResult) -> Badge:
+    if check.undecided and check.status == Status.FAILED:
+        return UNDECIDED
     if check.status != Status.PASSED and check.points and check.earned == check.points:
         return ALREADY_COUNTED
     return PARTIAL if check.status == Status.FAILED and check.earned else BADGES[check.status]
@@ -154,4 +156,4 @@ def _check_points(check: CheckResult) -> str:
         return ""
     if check.earned is None:
         return f"{number(check.points)} withheld"
-    return f"{number(check.earned)} of {number(check.points)}"
+    return f"{'?' if check.undecided else number(check.earned)} of {number(check.points)}"

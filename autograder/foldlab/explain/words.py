@@ -26,6 +26,7 @@ BADGES = {
     Status.TIMEOUT: Badge("…", "timed out", AMBER),
     Status.GRADER_ERROR: Badge("?", "withheld", BLUE),
 }
+UNDECIDED = Badge("?", "undecided", BLUE)
 PARTIAL = Badge("◐", "partly right", AMBER)
 
 

@@ -156,7 +156,7 @@ def test_scores(result: Any) -> Any:
 
 def mean_score(result: Any) -> float:
     """Of the first metric. NaN if the result is no score."""
-    value = next(iter(test_scores(result)), None) if isinstance(result, dict) else result
+    value: Any = next(iter(test_scores(result)), None) if isinstance(result, dict) else result
     is_score = isinstance(value, float | np.ndarray | np.floating)
     return float(np.mean(value)) if is_score else math.nan
 
