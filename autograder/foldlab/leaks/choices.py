@@ -101,7 +101,7 @@ def _searches(report: Report) -> Iterator[_Choice]:
             later = (
                 each
                 for each in report.trace.scores
-                if each.tuned_by == search.time
+                if search.time in each.tuned_by
                 and not each.is_search
                 and any(map(is_held_out, each.splits))
                 and share(_scored(each), _scored(search))

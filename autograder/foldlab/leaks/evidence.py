@@ -67,7 +67,7 @@ class Score:
     is_search: bool = False  # or a model's own tuning, as in `LassoCV`, where `tried` is empty
     is_nested: bool = False  # a cross-validation of a whole search
     is_read: bool = True  # false for a search whose own scores the code never looks at
-    tuned_by: int = -1  # the time of the search whose winning settings the model has
+    tuned_by: list[int] = field(default_factory=list)  # the times of searches that chose settings
 
 
 @dataclass(frozen=True)

@@ -18,7 +18,7 @@ SPARE_SECONDS = 5.0  # for a run that has been stopped to report what it saw
 # Each after those that it imports.
 _WATCHING = (
     "rewriting tables surroundings older calls disturbing selecting events following models "
-    "picking predicting first_run summary rerun running experiments"
+    "picking predicting tuning first_run summary rerun running experiments"
 )
 _LOAD = """\
 import marshal, sys, types

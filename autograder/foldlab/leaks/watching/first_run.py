@@ -21,6 +21,7 @@ from foldlab.leaks.watching.picking import Picker
 from foldlab.leaks.watching.predicting import Fit, Given, Predicted, Prediction
 from foldlab.leaks.watching.rewriting import FILE_NAME, Site
 from foldlab.leaks.watching.surroundings import Folder
+from foldlab.leaks.watching.tuning import Tuning
 
 FIT = "_foldlab_fit"  # an attribute of a model: copies and pickles keep it, and clones do not
 SLOW = 0.1  # seconds
@@ -64,7 +65,7 @@ class FirstRun(Watcher):
         self.unfollowed: list[Place] = []
         self.has_unexplained_score = False
         self._datasets: dict[Event | None, Given] = {}  # LightGBM's and XGBoost's
-        self._chosen: list[tuple[Fit, dict[str, str]]] = []  # settings, and the fit that chose them
+        self._tuning = Tuning(self.follower, self.fits, self.predicted)
         self._clock = itertools.count()
         self._idle: Counter[int] = Counter()  # visits to each site since the last fit or score
 
@@ -111,19 +112,31 @@ class FirstRun(Watcher):
     def _other(self, call: Call, inputs: Inputs) -> Any:
         """An operation on tables, on predictions, or on scores."""
         result = self._timed(call) if call.name == "permutation_importance" else self.run(call)
+        is_read_off = isinstance(call.owner, dict) or self._fit_of(call.owner)
+        if isinstance(result, float) and inputs and is_read_off:
+            result *= 1  # a new object: `best_params_` holds the very floats of its grid
         if _is_given_again(call, result, inputs):
             self.kept.results[call.key] = tables.copied(result)
             if call.name in ("split", "positions"):
                 return result
+        if call.name in ("clone", "deepcopy") and hasattr(result, "get_params"):
+            self._tuning.cloned(call.argument(0, "estimator"), result)
         if call.name in ("Dataset", "DMatrix") and (table := (given := self._given(call)).table):
             self.follower.track(result, dataset := self.follower.add(call, [table]))
             dataset.take_rows([table], table.rows)
             self._datasets[dataset] = given
-        made = self.follower.follow(call, result, inputs)
+        made = [] if self._reads_a_setting(call) else self.follower.follow(call, result, inputs)
         if not self._follow_predictions(call, result, inputs, made) and not self._is_data(inputs):
             with contextlib.suppress(Exception):  # a key function of the analysis's own may raise
                 self.unwatched(call.part(0, self.picker.see, call, result))
         return result
+
+    def _reads_a_setting(self, call: Call) -> bool:
+        """`model.alpha` was given to the model, where `model.alpha_` comes from the rows."""
+        if not (fit := self._fit_of(call.owner)) or fit.is_search:
+            return False
+        is_attribute = call.name == "getattr" and call.args[1] in fit.settings
+        return is_attribute or call.name == "get_params"
 
     def _is_data(self, inputs: Inputs) -> bool:
         sources = self.follower.sources_of(inputs[0][1].rows[:1]) if inputs else []
@@ -160,13 +173,17 @@ class FirstRun(Watcher):
         return Given(call.key, table, labels, tables.copied(y))
 
     def _fit_step(self, call: Call, inputs: Inputs) -> Any:
-        _, table, labels, _ = self._given(call)
+        _, table, labels, _ = given = self._given(call)
         result, X = self._timed(call), call.features_and_labels()[0]
         step = self.follower.add(call, filter(None, [table, labels]))
         step.is_step = True
         step.learns = bool(table) and call.name != "fit_resample" and models.learns(call.owner, X)
         step.has_labels = step.learns and bool(labels) and models.learns_from_labels(call.owner)
         self.follower.track(call.owner, step)
+        if tuners := self._tuning.tuners(call, call.owner, None):
+            self._tuning.tuned[step] = tuners
+        if models.tunes_itself(inner := getattr(call.owner, "estimator_", None)):  # a selector's
+            self._label(call, inner, self._new_fit(call, inner, given))
         others = [(value, event) for value, event in inputs if value is not call.owner]
         self.follower.follow(call, result, [(call.owner, step), *others])
         return result
@@ -194,7 +211,7 @@ class FirstRun(Watcher):
         means = next(v for name, v in search.cv_results_.items() if name.startswith("mean_test"))
         score.tried = [float(each) for each in means[:500] if math.isfinite(each)]
         self.picker.note(means, frozenset([score.time]))
-        self._chosen.append((fit, models.plain(getattr(search, "best_params_", {}))))
+        self._tuning.searches.append((fit, models.plain(getattr(search, "best_params_", {}))))
         return result
 
     def _train(self, call: Call) -> Any:
@@ -223,29 +240,16 @@ class FirstRun(Watcher):
         return result
 
     def _new_fit(self, call: Call, model: Any, given: Given) -> Fit:
-        settings = models.settings(call, model)
+        settings = models.plain(models.settings(call, model))
         rows = given.table.rows if given.table else NO_ROWS
-        kind = "Booster" if model is None else type(models.last_step(model)).__name__
-        fit = Fit(self._tick(), call.key, call.place, given, rows, kind, models.plain(settings))
+        fit = Fit(self._tick(), call.key, call.place, given, rows, models.kind(model), settings)
         watched = models.validation_tables(call) if models.stops_early(call, fit.settings) else []
         fit.stopped_on = [e for e in map(self.follower.event_of, watched) if e and e.has_rows]
-        if tuner := self._tuner(fit, settings, models.tunes_itself(model)):
-            fit.tuned_by = self._search_of(tuner).time
+        fit.tuners = self._tuning.tuners(call, model, given.table)
+        for tuner in fit.tuners:
+            self._search_of(tuner)
         self.fits.append(fit)
         return fit
-
-    def _tuner(self, fit: Fit, settings: dict[str, Any], tunes_itself: bool) -> Fit | None:
-        """The earlier fit whose chosen settings these are, or from which one was worked out."""
-        for earlier, chosen in [] if tunes_itself else reversed(self._chosen):
-            # A search's settings, such as `max_depth=None`, may be another model's by chance.
-            is_comparable = earlier.model == fit.model or not earlier.is_search
-            if is_comparable and chosen.items() <= fit.settings.items():
-                return earlier
-        numbers = [self.follower.event_of(v) for v in settings.values() if isinstance(v, float)]
-        way = ancestors(
-            *filter(None, numbers), through=lambda e: () if e in self.predicted else e.parents
-        )
-        return next((each for each in reversed(self.fits) if each.event in way), None)
 
     def _search_of(self, fit: Fit, value: Any = math.nan, folds: Any = None) -> Score:
         """The score by which a fit chose settings. It counts as read only once the code does."""
@@ -260,6 +264,8 @@ class FirstRun(Watcher):
         if hasattr(model, "steps") and not call.is_repeated:  # a step may have a name of its own
             fit.state = models.state(model)
         fit.event = self.follower.add(call, filter(None, [fit.given.table]))
+        if fit.tuners:
+            self._tuning.tuned[fit.event] = fit.tuners
         for part in models.predictors(model):
             vars(part)[FIT] = len(self.fits) - 1
             self.follower.track(part, fit.event)
@@ -278,7 +284,7 @@ class FirstRun(Watcher):
             if not fit.state and (whole := fit.whole()) is not None:
                 fit.state = models.state(whole)
             fit.is_inspected |= not fit.is_search and attribute not in _TELLS_NOTHING
-            self._chosen += [(fit, each) for each in models.chosen_settings(model, attribute)]
+            self._tuning.read(fit, model, attribute)
             is_best_score = attribute in ("best_score_", "best_score")
             if fit.search and fit.is_search:
                 if (is_best_score or attribute == "cv_results_") and not fit.search.is_read:
@@ -365,7 +371,7 @@ class FirstRun(Watcher):
             hash(frozenset(fit.settings.items() if fit else ())) % 2**60,
             [],
             float(value) if isinstance(value, float | np.floating) else math.nan,
-            tuned_by=fit.tuned_by if fit else -1,
+            tuned_by=[each.search.time for each in fit.tuners if each.search] if fit else [],
         )
         self.picker.note(value, frozenset([score.time]))
         self.scores.append(Scored(score, key, predictions))

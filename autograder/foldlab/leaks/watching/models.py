@@ -19,12 +19,6 @@ _LEARNED = (
     f"{_LEARNED_FROM_LABELS} mean_ scale_ variances_ idf_ lambdas_ cluster_centers_ quantiles_ "
     "bin_edges_ explained_variance_ mixing_ reconstruction_err_ eigenvalues_ embedding_"
 )
-# What a model such as `LassoCV` has chosen, and the settings of another that can take it.
-_CHOSEN = {
-    **{f"{name}_": [name] for name in ("alpha", "C", "l1_ratio", "n_nonzero_coefs")},
-    **dict.fromkeys(("best_iteration_", "best_iteration"), ("n_estimators", "num_boost_round")),
-    "n_features_": ["k", "n_features_to_select"],
-}
 _NO_SCORES = {"auc", "make_scorer", "get_scorer", "ConfusionMatrixDisplay"}
 _VALIDATION_SETS = ("eval_set", "valid_sets", "evals", "eval_X", "X_val")
 
@@ -65,14 +59,6 @@ def tunes_itself(model: Any) -> bool:
     return any(is_search(part) or type(part).__name__.endswith("CV") for part in found)
 
 
-def chosen_settings(model: Any, attribute: str) -> list[dict[str, str]]:
-    """The settings that a later model would have, if it took the value of this attribute."""
-    if attribute not in _CHOSEN or not (tunes_itself(model) or attribute.startswith("best")):
-        return []
-    values = np.ravel(getattr(model, attribute, ()))[:1]
-    return [{name: str(value)} for value in values for name in _CHOSEN[attribute]]
-
-
 def parts(model: Any) -> Iterator[Any]:
     """A model and all that it was fitted with: steps, and a search's winner."""
     yield model
@@ -104,10 +90,13 @@ def restore(model: Any, kept: State) -> Any:
     return model
 
 
-def last_step(model: Any) -> Any:
+def kind(model: Any) -> str:
+    """The class of what predicts in the end. With no model, that of LightGBM's `train`."""
     if is_search(model):
-        return last_step(getattr(model, "best_estimator_", model.estimator))
-    return last_step(model.steps[-1][1]) if hasattr(model, "steps") else model
+        return kind(getattr(model, "best_estimator_", model.estimator))
+    if hasattr(model, "steps"):
+        return kind(model.steps[-1][1])
+    return "Booster" if model is None else type(model).__name__
 
 
 def settings(call: Call, model: Any) -> dict[str, Any]:
@@ -117,14 +106,24 @@ def settings(call: Call, model: Any) -> dict[str, Any]:
             **call.argument(0, "params"),
             "num_boost_round": call.argument(2, "num_boost_round"),
         }
-    model = getattr(model, "best_estimator_", model)
-    return model.get_params() if hasattr(model, "get_params") else {}
+    return parameters(getattr(model, "best_estimator_", model))
+
+
+def parameters(model: Any, *, deep: bool = True) -> dict[str, Any]:
+    try:
+        return dict(model.get_params() if deep else model.get_params(deep=False))
+    except (AttributeError, TypeError):  # a class of the analysis's own need not keep the rules
+        return {}
+
+
+def by_own_names(found: dict[str, Any]) -> dict[str, Any]:
+    """A pipeline's `lasso__alpha` is `alpha`."""
+    return {name.rpartition("__")[2]: value for name, value in found.items()}
 
 
 def plain(found: dict[str, Any]) -> dict[str, str]:
-    """The settings of a pipeline's steps go by their own names."""
     simple = (int, float, str, tuple, np.generic, type(None))
-    return {name.rpartition("__")[2]: str(v) for name, v in found.items() if isinstance(v, simple)}
+    return by_own_names({name: str(v) for name, v in found.items() if isinstance(v, simple)})
 
 
 def learns(step: Any, table: Any) -> bool:
@@ -162,7 +161,7 @@ def mean_score(result: Any) -> float:
 
 
 def stops_early(call: Call, settings: dict[str, str]) -> bool:
-    options = {name.rpartition("__")[2]: value for name, value in call.kwargs.items()}
+    options = by_own_names(call.kwargs)
     return any(
         "earlystop" in type(each).__name__.lower() for each in options.get("callbacks") or ()
     ) or any(
@@ -175,7 +174,7 @@ def validation_tables(call: Call) -> list[Any]:
     """Those that a fit is given to watch. `lightgbm.cv` watches folds of its one table."""
     if call.name == "cv":
         return [call.argument(1, "train_set", "dtrain")]
-    options = {name.rpartition("__")[2]: value for name, value in call.kwargs.items()}
+    options = by_own_names(call.kwargs)
     name = next((each for each in _VALIDATION_SETS if options.get(each) is not None), "")
     given = options.get(name, [])
     is_several = isinstance(given, list) or (isinstance(given, tuple) and name == "eval_X")

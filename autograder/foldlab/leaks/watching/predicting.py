@@ -38,7 +38,7 @@ class Fit:
     stopped_on: list[Event] = field(default_factory=list)
     is_search: bool = False
     search: Score | None = None  # of a search, and of a fit that chose a later model's setting
-    tuned_by: int = -1  # the time of such a score
+    tuners: list["Fit"] = field(default_factory=list)  # those that chose its settings
     whole: Callable[[], Any] = lambda: None  # the fitted model, while the analysis keeps it
     state: list[dict[str, Any]] = field(default_factory=list)  # if the code may look into it
     is_inspected: bool = False  # for more than a search's results
