@@ -104,7 +104,7 @@ def _is_a_table(value: Any = None, **_: Any) -> Any:
 
 def _parameter_names(method: Any) -> Any:
     """Each `clone` and `get_params` reads them from the signature of `__init__`."""
-    names = functools.cache(lambda kind, _constructor: method.__func__(kind))
+    names: Function = functools.cache(lambda kind, _constructor: method.__func__(kind))
     return classmethod(lambda kind: list(names(kind, kind.__init__)))
 
 
