@@ -11,7 +11,7 @@ from benchmarks.classes import grade_right, hand_in, solved_answers
 from benchmarks.table import Row
 from foldlab.challenge.files import HELDOUT
 from foldlab.challenge.plans import with_imports
-from foldlab.challenge.record import Record, read_record
+from foldlab.challenge.record import read_record
 from foldlab.challenge.table import read_both
 from foldlab.challenge.validation import cross_validate, heldout_predictions, plan_fitter
 from foldlab.course import Course
@@ -31,7 +31,6 @@ def _entries(course: Course, work: Path, times: int) -> Row:
     assert lab.private_data
     train, heldout = read_both(lab.data[0], lab.private_data / HELDOUT.name)
     record = read_record(lab.private_data)
-    assert isinstance(record, Record)
     reference = record.plan.params
     trees, rate = reference["n_estimators"] * times, reference["learning_rate"] / times
     answers, bare = [], 0.0

@@ -24,25 +24,6 @@ Job = tuple[Any, NDArray[Any], Any]  # X and y to fit, and new rows to predict
 Predictions = NDArray[np.float64]
 
 
-def fit_and_predict(
-    params: dict[str, Any],
-    categorical: list[int],
-    jobs: Sequence[Job],
-    classes: int = 2,
-    seed: int = 0,
-) -> Predictions:
-    """LightGBM alone, on arrays. `classes` is 0 for regression.
-
-    The jobs' predictions are joined: a number for each row or, past two classes, a row of chances.
-    """
-    predictions = []
-    for X, y, new_rows in jobs:
-        model = _lightgbm(params, classes, seed)
-        model.fit(X, y, categorical_feature=categorical or "auto")
-        predictions.append(_predict(model, new_rows, classes))
-    return np.concatenate(predictions)
-
-
 def fit_entry(
     entry: Any,
     jobs: Sequence[Job],
@@ -51,8 +32,10 @@ def fit_entry(
     steps_on: tuple[Any, NDArray[Any]] | None = None,
     seed: int = 0,
 ) -> Predictions:
-    """The same for any model, on data frames. With `params`, its last step is made from those.
+    """Fit a model for each job. With `params`, its last step is LightGBM with those parameters.
 
+    The jobs' predictions are joined: a number for each row or, past two classes, a row of chances.
+    `classes` is 0 for regression, and `entry` is None for LightGBM alone.
     `steps_on` makes a careless CV: the steps before the last are fitted once, to that X and y.
     """
     model, options = _with_last(entry, lambda last: last), {}

@@ -19,7 +19,7 @@ from foldlab.checks import Failure
 from foldlab.lab import Lab
 from foldlab.sandbox.plain import to_plain
 from simulator import simulate
-from simulator.boosting import FIXED, fit_and_predict
+from simulator.boosting import FIXED, fit_entry
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # LightGBM's, about aliases
 
@@ -47,7 +47,7 @@ def assert_same_model(read, **params):
     model = LGBMClassifier(**{"n_estimators": 6} | params, **FIXED)
     entry = read(model)
     expected = model.fit(X, y).booster_.predict(X)
-    np.testing.assert_array_equal(fit_and_predict(entry.params, [], [(X, y, X)]), expected)
+    np.testing.assert_array_equal(fit_entry(None, [(X, y, X)], 2, entry.params), expected)
     pasted = {"LGBMClassifier": LGBMClassifier}
     exec(entry.literal("entry"), pasted)
     assert read(pasted["entry"]).params == entry.params
@@ -116,7 +116,7 @@ def test_what_check_accepts_lightgbm_can_fit(read, chosen):
         params = read(LGBMClassifier(**dict(chosen))).params
     except Failure:
         return
-    assert np.isfinite(fit_and_predict(params | {"n_estimators": 2}, [], [(X, y, X)])).all()
+    assert np.isfinite(fit_entry(None, [(X, y, X)], 2, params | {"n_estimators": 2})).all()
 
 
 def test_the_tables_use_lightgbms_main_names():
@@ -187,7 +187,7 @@ def test_early_stopping_gives_the_best_iteration(read, in_params):
     model = LGBMClassifier(num_round=9000, early_stopping_round=3 if in_params else None, **FIXED)
     callbacks = [] if in_params else [lightgbm.early_stopping(3, verbose=False)]
     model.fit(X[:200], y[:200], eval_set=[(X[200:], y[200:])], callbacks=callbacks)
-    refitted = fit_and_predict(read(model).params, [], [(X[:200], y[:200], X)])
+    refitted = fit_entry(None, [(X[:200], y[:200], X)], 2, read(model).params)
     np.testing.assert_array_equal(refitted, model.predict_proba(X)[:, 1])
 
 

@@ -2,13 +2,16 @@
 
 import json
 import shutil
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
+from foldlab.challenge.assessment import Assessment
 from foldlab.challenge.files import FOLDER, HELDOUT, RECORD, TRAIN
-from foldlab.challenge.format1.scoring import CrossValidation, interval_verdict
+from foldlab.challenge.format1.intervals import interval_verdict
 from foldlab.challenge.table import Table
+from foldlab.challenge.task import Task
 from foldlab.course import demo_root, find_course
 from foldlab.errors import UsageError
 from foldlab.grader import Grader
@@ -89,12 +92,11 @@ def test_todays_lesson_and_settings_are_refused_on_the_earlier_data(root):
 def verdict(interval, losses, cv=None, **kind):
     rng = np.random.default_rng(0)
     train, heldout = (Table(None, rng.integers(0, 2, n), **kind) for n in (2000, 20000))
-
-    def own_cv():
-        assert cv, "the grader's own CV was not needed"
-        return cv
-
-    mistake, _ = interval_verdict(interval, losses, train, heldout, 0.01, own_cv)
+    chances = np.where(heldout.y, np.exp(-losses), 1 - np.exp(-losses))
+    model = Assessment(None, False, train, heldout, Task(), chances)  # it can run no CV of its own
+    if cv:
+        vars(model)["cv"] = cv
+    mistake, _ = interval_verdict(interval, model, 0.01)
     return mistake and mistake.name
 
 
@@ -108,7 +110,7 @@ def test_no_cv_is_run_when_it_cannot_matter():
 
 
 def test_a_miss_is_judged_against_the_graders_cv():
-    cv = CrossValidation(0.54, 0.01, 0.01)
+    cv = SimpleNamespace(score=0.54, fold_se=0.01)
     assert verdict((0.55, 0.57), LOSSES, cv) is None
     assert verdict((0.46, 0.48), LOSSES, cv) == "optimistic"
     assert verdict((0.59, 0.61), LOSSES, cv) == "pessimistic"
@@ -120,6 +122,6 @@ def test_a_model_with_no_spread_of_its_own_can_still_have_an_interval():
 
 
 def test_drift_between_folds_allows_a_wider_interval():
-    drifting = CrossValidation(0.5, fold_se=0.04, row_se=0.01)
+    drifting = SimpleNamespace(score=0.5, fold_se=0.04)
     assert verdict((0.4, 0.6), LOSSES, drifting, in_time_order=True) is None
     assert verdict((0.0, 1.0), LOSSES, drifting, in_time_order=True) == "too_wide"

@@ -8,8 +8,9 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.model_selection import KFold, TimeSeriesSplit, cross_val_score
 
+from foldlab.challenge.assessment import Assessment
 from foldlab.challenge.entry import read_interval
-from foldlab.challenge.intervals import Assessment, explanation, interval_mistake
+from foldlab.challenge.intervals import explanation, interval_mistake
 from foldlab.challenge.table import as_table
 from foldlab.challenge.task import Task
 from foldlab.challenge.validation import heldout_predictions

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_breast_cancer
 
-from foldlab.challenge import making
+from foldlab.challenge import choosing
+from foldlab.challenge.choosing import family_of, simulated_draws
 from foldlab.challenge.files import FOLDER, HELDOUT, RECORD, TRAIN, as_csv
-from foldlab.challenge.making import ensure_data, family_of, simulated_draws
+from foldlab.challenge.making import ensure_data
 from foldlab.challenge.plans import Plan
 from foldlab.challenge.recipes import RULES_OF_THUMB
 from foldlab.challenge.record import Scale, read_record
-from foldlab.challenge.scoring import share_of_points
 from foldlab.challenge.settings import ChallengeSettings
 from foldlab.course import demo_root, find_course
 from foldlab.errors import UsageError
@@ -56,14 +56,14 @@ def test_every_release_tries_the_demos_published_parameters():
 
 
 def shares(record):
-    return {name: share_of_points(b.loss, record.scale) for name, b in record.baselines.items()}
+    return {name: record.share(b.loss) for name, b in record.baselines.items()}
 
 
 def test_marks_are_linear_between_the_points_of_the_scale():
     losses = [0.9, 0.7, 0.65, 0.6, 0.5, 0.4, 0.1]
-    earned = [share_of_points(loss, Scale(0.7, 0.6, 0.4)) for loss in losses]
+    earned = [Scale(0.7, 0.6, 0.4).share(loss) for loss in losses]
     assert earned == [0, 0, 0.125, 0.25, 0.625, 1, 1]
-    assert share_of_points(0.55, Scale(0.7, None, 0.4)) == 0.5
+    assert Scale(0.7, None, 0.4).share(0.55) == 0.5
 
 
 @pytest.mark.parametrize(
@@ -74,6 +74,8 @@ def test_marks_are_linear_between_the_points_of_the_scale():
         (KEY, USUAL, lambda folder: (folder / HELDOUT).unlink(), "heldout.csv: missing"),
         (KEY, USUAL, lambda folder: (folder / TRAIN).write_text("y\n"), "train.csv: changed"),
         (KEY, USUAL, lambda folder: (folder / RECORD).write_text("{"), "damaged"),
+        (KEY, USUAL, lambda folder: (folder / RECORD).write_text('{"format": 2}'), "damaged"),
+        (KEY, USUAL, lambda folder: (folder / RECORD).write_text('{"format": 1}'), "damaged"),
         (KEY, USUAL, lambda folder: (folder / RECORD).write_text('{"format": 3}'), "format 3"),
     ],
 )
@@ -88,8 +90,8 @@ def test_data_is_never_replaced(root, key, settings, damage, cause):
 
 @pytest.mark.slow
 def test_a_world_where_tuning_gains_too_little_is_drawn_again(tmp_path, monkeypatch):
-    searches = iter([lambda *_: Plan({"n_estimators": 30}), making.find_reference])
-    monkeypatch.setattr(making, "find_reference", lambda *given: next(searches)(*given))
+    searches = iter([lambda *_: Plan({"n_estimators": 30}), choosing.find_reference])
+    monkeypatch.setattr(choosing, "find_reference", lambda *given: next(searches)(*given))
     ensure_data(tmp_path, KEY, ChallengeSettings(family="levels", heldout_rows=3000))
     record = read_record(tmp_path / FOLDER / RECORD.parent)
     assert (record.draw, record.plan.encode) == (1, True)
@@ -97,8 +99,8 @@ def test_a_world_where_tuning_gains_too_little_is_drawn_again(tmp_path, monkeypa
 
 
 def test_giving_up_leaves_nothing_behind(tmp_path, monkeypatch):
-    monkeypatch.setattr(making, "find_reference", lambda *_: Plan())
-    monkeypatch.setattr(making, "SIMULATED_DRAWS", 2)
+    monkeypatch.setattr(choosing, "find_reference", lambda *_: Plan())
+    monkeypatch.setattr(choosing, "SIMULATED_DRAWS", 2)
     with pytest.raises(UsageError, match="tuning never gained"):
         ensure_data(
             tmp_path, KEY, ChallengeSettings(family="levels", train_rows=100, heldout_rows=100)

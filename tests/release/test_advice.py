@@ -1,4 +1,4 @@
-"""What `release` tells an author, what its preview prints, and when it runs a solved notebook again."""
+"""What `release` tells an author, what its preview prints, and when it reruns a solved notebook."""
 
 import json
 

@@ -26,7 +26,9 @@ SHOWS_PATHS = "import foldlab, numpy\nprint(foldlab.__file__, numpy.__file__)"
 
 
 def snapshot(root):
-    files = (path for name in ("release", "solutions", "preview") for path in (root / name).rglob("*"))
+    files = (
+        path for name in ("release", "solutions", "preview") for path in (root / name).rglob("*")
+    )
     return {
         path.relative_to(root).as_posix(): path.read_bytes() for path in files if path.is_file()
     }

@@ -49,7 +49,7 @@ class Entry:
 
 
 def read_entry(value: Plain, lab: Lab) -> Entry:
-    """An entry that is LightGBM alone."""
+    """An entry that is LightGBM alone, which is all that format 1 admits."""
     task = task_of(lab)
     kind = (task or Task()).lightgbm
     given, remarks = _parameters_of(value, {}, kind)
@@ -59,7 +59,9 @@ def read_entry(value: Plain, lab: Lab) -> Entry:
 
 def examine_entry(student: Student, name: str) -> Entry:
     """Any entry that the lab admits."""
-    task, train = task_of(student.lab) or Task(), _training_set(training_file(student.lab))
+    if (task := task_of(student.lab)) is None:
+        return read_entry(_ask(student, Request(name, None, CPU_SECONDS)), student.lab)
+    train = _training_set(training_file(student.lab))
     found = _ask(student, Request(name, {}, CPU_SECONDS, through=last_step))
     found = found if isinstance(found, dict) else {}
     last, has_steps = found.get("model"), bool(found.get("has_steps"))

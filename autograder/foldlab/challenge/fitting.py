@@ -2,18 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
-
-import numpy as np
 
 from foldlab.challenge import mistakes
 from foldlab.challenge.entry import Entry, as_predictions
-from foldlab.challenge.table import as_numbers
 from foldlab.challenge.task import Task
 from foldlab.checks import Failure, Student
 from foldlab.checks.student import NoValue
 from foldlab.sandbox.evidence import Plain, Request
-from simulator.boosting import Job, fit_and_predict, fit_entry
+from simulator.boosting import Job, fit_entry
 from simulator.risk import Floats
 
 
@@ -27,34 +25,32 @@ class ConfinedFitter:
     confidential: bool = False  # the jobs hold held-out features
 
     def __call__(self, jobs: Sequence[Job], steps_on: Any = None, seed: int = 0) -> Floats:
+        arguments: dict[str, Any] = {
+            "jobs": jobs,
+            "classes": self.task.classes,
+            "params": self.entry.params,
+        }
+        arguments |= {"steps_on": steps_on, "seed": seed}
+        seconds = self.seconds * len(jobs)
         if self.entry.is_only_parameters:
-            value = self._in_a_clean_process(jobs, seed)
+            value = self._in_a_clean_process(arguments, seconds)
         else:
-            value = self._in_the_students_process(jobs, steps_on, seed)
+            value = self._in_the_students_process(arguments, seconds)
         return as_predictions(value, sum(len(new) for _, _, new in jobs), self.task)
 
-    def _in_a_clean_process(self, jobs: Sequence[Job], seed: int) -> Plain:
-        params = dict(self.entry.params or {})
-        text = np.flatnonzero(jobs[0][0].dtypes == "category").tolist()
-        categorical = params.pop("categorical_feature", text)
-        arrays = [(as_numbers(X), y, as_numbers(new)) for X, y, new in jobs]
-        arguments = params, categorical, arrays, self.task.classes, seed
+    def _in_a_clean_process(self, arguments: dict[str, Any], seconds: float) -> Plain:
         try:
-            seconds = self.seconds * len(jobs)
-            return self.student.run_trusted(fit_and_predict, *arguments, cpu_seconds=seconds)
+            return self.student.run_trusted(
+                partial(fit_entry, None, **arguments), cpu_seconds=seconds
+            )
         except NoValue as stop:
             if stop.problem.kind != "error":
                 raise
             raise Failure(mistakes.BAD_PARAMETER, "could not be fitted by LightGBM") from None
 
-    def _in_the_students_process(self, jobs: Sequence[Job], steps_on: Any, seed: int) -> Plain:
-        arguments = {"jobs": jobs, "classes": self.task.classes, "params": self.entry.params}
+    def _in_the_students_process(self, arguments: dict[str, Any], seconds: float) -> Plain:
         request = Request(
-            self.name,
-            arguments | {"steps_on": steps_on, "seed": seed},
-            self.seconds * len(jobs),
-            through=fit_entry,
-            confidential=self.confidential,
+            self.name, arguments, seconds, through=fit_entry, confidential=self.confidential
         )
         reply = self.student.answers.ask(request)
         if reply.problem and reply.problem.kind == "error" and self.confidential:

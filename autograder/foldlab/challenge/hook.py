@@ -8,7 +8,7 @@ from random import Random
 from typing import Any
 
 from foldlab.challenge.files import FOLDER, RECORD, TRAIN
-from foldlab.challenge.record import Record, read_record
+from foldlab.challenge.record import Format1Record, read_record
 from foldlab.challenge.settings import SEARCH_SECONDS, ChallengeSettings
 from foldlab.challenge.task import METRICS, Task
 from foldlab.errors import UsageError
@@ -34,7 +34,7 @@ class Challenge:
         settings: dict[str, object] = {"statement_seconds": SEARCH_SECONDS}
         properties: frozenset[str] = frozenset()
         with suppress(UsageError):  # not made yet, or damaged, which `require_data` will say
-            if isinstance(record := read_record(_private(root)), Record):
+            if not isinstance(record := read_record(_private(root)), Format1Record):
                 settings["task"], properties = asdict(record.task), frozenset(record.properties)
         return LabData((root / FOLDER / TRAIN,), _private(root), settings, properties)
 
@@ -53,7 +53,7 @@ class Challenge:
         from foldlab.challenge.simulated import simulated_entry
 
         record = read_record(_private(root))
-        return simulated_entry(record, skill, rng) if isinstance(record, Record) else {}
+        return {} if isinstance(record, Format1Record) else simulated_entry(record, skill, rng)
 
     def extends(self, lab: Lab) -> bool:
         return lab.private_data is not None

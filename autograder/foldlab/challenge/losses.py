@@ -1,16 +1,12 @@
-"""Log losses row by row, and the uncertainty of their mean."""
+"""The uncertainty of a mean loss."""
 
 import base64
 
 import numpy as np
 
-from simulator.risk import Floats, Ints, expected_losses
+from simulator.risk import Floats, Ints
 
 SKETCH_SIZE = 256
-
-
-def row_losses(y: Ints, q: Floats) -> Floats:
-    return expected_losses(y.astype(float), q)
 
 
 def deviations(values: Floats, units: Ints) -> Floats:

@@ -3,9 +3,8 @@
 import numpy as np
 from scipy.stats import rankdata
 
-from foldlab.challenge.losses import row_losses
 from foldlab.challenge.task import Task
-from simulator.risk import CLIP, Floats, Ints
+from simulator.risk import CLIP, Floats, Ints, expected_losses
 
 
 def row_scores(task: Task, y: Ints, predictions: Floats) -> Floats:
@@ -15,7 +14,7 @@ def row_scores(task: Task, y: Ints, predictions: Floats) -> Floats:
         rmse = np.sqrt(squares.mean())
         return np.asarray(rmse + (squares - rmse**2) / (2 * rmse or 1))
     if task.metric == "log_loss" and task.classes == 2:
-        return row_losses(y, predictions)
+        return expected_losses(y.astype(float), predictions)
     chances = predictions if task.classes > 2 else np.column_stack([1 - predictions, predictions])
     if task.metric == "log_loss":
         return np.asarray(-np.log(chances[np.arange(len(y)), y].clip(CLIP, 1)))
@@ -39,9 +38,5 @@ def _auc(positive: Ints, chances: Floats) -> Floats:
     below, rightly = rankdata(chances), np.empty(len(positive))
     rightly[positive] = (below[positive] - rankdata(chances[positive])) / (~positive).sum()
     rightly[~positive] = 1 - (below[~positive] - rankdata(chances[~positive])) / positive.sum()
-    auc, own_class = rightly[positive].mean(), np.where(positive, *_shares(positive))
-    return np.asarray(auc + (rightly - auc) / own_class)
-
-
-def _shares(positive: Ints) -> tuple[float, float]:
-    return float(positive.mean()), float(1 - positive.mean())
+    auc, share = rightly[positive].mean(), positive.mean()
+    return np.asarray(auc + (rightly - auc) / np.where(positive, share, 1 - share))

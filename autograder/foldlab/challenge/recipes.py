@@ -22,10 +22,10 @@ RULES_OF_THUMB = {
 }
 
 
-def untuned_plans(properties: Collection[str]) -> dict[str, Plan]:
-    plans = {name: Plan(params) for name, params in RULES_OF_THUMB.items()}
+def untuned_plans(properties: Collection[str]) -> list[Plan]:
+    plans = [Plan(params) for params in RULES_OF_THUMB.values()]
     if "wide" in properties:
-        plans["the 10 strongest columns"] = Plan(_trees(100, 0.05, 15), keep=10)
+        plans.append(Plan(_trees(100, 0.05, 15), keep=10))
     if "levels" in properties:
-        plans["target encoding"] = Plan(RULES_OF_THUMB["few trees"], encode=True)
+        plans.append(Plan(RULES_OF_THUMB["few trees"], encode=True))
     return plans

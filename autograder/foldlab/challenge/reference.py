@@ -2,7 +2,7 @@
 full marks never need a trick or a secret."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import combinations, product
 from typing import Any
 
@@ -12,21 +12,58 @@ import pandas as pd
 from sklearn.feature_selection import f_classif
 
 from foldlab.challenge.plans import Plan, build
-from foldlab.challenge.table import Table, as_table
+from foldlab.challenge.table import Folds, Table, as_table
 from foldlab.challenge.task import Task
 from foldlab.challenge.validation import cross_validate, plan_fitter
 from simulator.boosting import FIXED
 
 QUICK: dict[str, Any] = {"n_estimators": 40, "learning_rate": 0.2, "num_leaves": 6}
-START: dict[str, Any] = {"learning_rate": 0.1, "num_leaves": 4, "min_child_samples": 20}
-CHOICES: dict[str, tuple[float, ...]] = {  # tried one parameter after another
-    "num_leaves": (2, 8, 16),
-    "min_child_samples": (5, 60),
-    "colsample_bytree": (0.5,),
-}
-STUMPS_RATE = 0.3  # trees of two leaves need too many steps at a lower rate
-MOST_TREES, PATIENCE = 1_000, 30
+MOST_TREES = 1_000
 PENALTIES = (0.1, 1.0, 10.0, 100.0)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A search of LightGBM's parameters, one after another."""
+
+    start: dict[str, Any]
+    choices: dict[str, tuple[float, ...]]
+    stumps_rate: float  # trees of two leaves need too many steps at a low rate
+    patience: int
+
+    def best(self, table: Table, folds: Folds, classes: int) -> dict[str, Any]:
+        objective: dict[str, Any] = {"objective": "binary" if classes else "regression"}
+        if classes > 2:
+            objective = {"objective": "multiclass", "num_class": classes}
+
+        def with_best_size(params: dict[str, Any]) -> tuple[float, dict[str, Any]]:
+            """One run per fold scores every number of trees at once."""
+            others = {name: value for name, value in params.items() if name != "n_estimators"}
+            if others["num_leaves"] == 2:
+                others["learning_rate"] = self.stumps_rate
+            history: dict[str, Any] = lightgbm.cv(
+                others | FIXED | objective,
+                lightgbm.Dataset(table.X, table.y, categorical_feature=table.categorical or "auto"),
+                num_boost_round=MOST_TREES,
+                folds=folds,
+                callbacks=[lightgbm.early_stopping(self.patience, verbose=False)],
+            )
+            curve = next(values for name, values in history.items() if name.endswith("-mean"))
+            return min(curve), others | {"n_estimators": int(np.argmin(curve)) + 1}
+
+        best = with_best_size(self.start)
+        for name, values in self.choices.items():
+            rivals = [with_best_size(best[1] | {name: value}) for value in values]
+            best = min([best, *rivals], key=lambda rival: rival[0])
+        return best[1]
+
+
+GRID = Grid(
+    start={"learning_rate": 0.1, "num_leaves": 4, "min_child_samples": 20},
+    choices={"num_leaves": (2, 8, 16), "min_child_samples": (5, 60), "colsample_bytree": (0.5,)},
+    stumps_rate=0.3,
+    patience=30,
+)
 
 
 def find_reference(train: Table, task: Task, properties: Collection[str]) -> Plan:
@@ -53,7 +90,7 @@ def find_reference(train: Table, task: Task, properties: Collection[str]) -> Pla
         plan = replace(plan, without=tuple(harmful[: len(columns) - 1]))
     if "own_text" in properties:
         plan = search.best([plan, replace(plan, encode=True)])
-    plan = replace(plan, params=search.tuned(plan))
+    plan = replace(plan, params=GRID.best(*search.after_steps(plan), task.classes))
     return or_linear(plan, train, task) if task.any_model else plan
 
 
@@ -83,15 +120,7 @@ class _Search:
     def best(self, plans: Iterable[Plan]) -> Plan:
         return min(plans, key=self.loss)
 
-    def tuned(self, plan: Plan) -> dict[str, Any]:
-        table, folds = self._after_steps(plan)
-        best = self._with_best_size(START, table, folds)
-        for name, values in CHOICES.items():
-            rivals = [self._with_best_size(best[1] | {name: v}, table, folds) for v in values]
-            best = min([best, *rivals], key=lambda rival: rival[0])
-        return best[1]
-
-    def _after_steps(self, plan: Plan) -> tuple[Table, list[Any]]:
+    def after_steps(self, plan: Plan) -> tuple[Table, Folds]:
         """Each fold's rows as its own fitted steps leave them, one fold below another."""
         X, y, folds = self.train.frame, self.train.y, self.train.folds()
         if not plan.steps(self.task):
@@ -104,27 +133,7 @@ class _Search:
             part = [steps.fit_transform(X.iloc[fitted], y[fitted]), steps.transform(X.iloc[scored])]
             parts += map(pd.DataFrame, part)
             rows = start + np.arange(len(fitted) + len(scored))
-            stacked.append(tuple(np.split(rows, [len(fitted)])))
+            stacked.append((rows[: len(fitted)], rows[len(fitted) :]))
             start += len(rows)
         labels = y[np.concatenate([np.concatenate(fold) for fold in folds])]
         return as_table(pd.concat(parts, ignore_index=True).assign(y=labels)), stacked
-
-    def _with_best_size(
-        self, params: dict[str, Any], table: Table, folds: list[Any]
-    ) -> tuple[float, dict[str, Any]]:
-        """One run per fold scores every number of trees at once."""
-        others = {name: value for name, value in params.items() if name != "n_estimators"}
-        if others["num_leaves"] == 2:
-            others["learning_rate"] = STUMPS_RATE
-        objective: dict[str, Any] = {"objective": "binary" if self.task.classes else "regression"}
-        if self.task.classes > 2:
-            objective = {"objective": "multiclass", "num_class": self.task.classes}
-        history: dict[str, Any] = lightgbm.cv(
-            others | FIXED | objective,
-            lightgbm.Dataset(table.X, table.y, categorical_feature=table.categorical or "auto"),
-            num_boost_round=MOST_TREES,
-            folds=folds,
-            callbacks=[lightgbm.early_stopping(PATIENCE, verbose=False)],
-        )
-        curve = next(values for name, values in history.items() if name.endswith("-mean"))
-        return min(curve), others | {"n_estimators": int(np.argmin(curve)) + 1}

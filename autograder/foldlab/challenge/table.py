@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from io import StringIO
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,10 @@ class Table:
 
     @cached_property
     def X(self) -> Floats:
-        return as_numbers(self.frame)
+        """A category becomes its number. NaN is missing."""
+        text = self.frame.select_dtypes("category")
+        codes = {name: text[name].cat.codes.where(text[name].notna()) for name in text}
+        return np.asarray(self.frame.assign(**codes), dtype=float)
 
     @property
     def categorical(self) -> list[int]:
@@ -72,14 +76,7 @@ class Table:
         return rows * TIME_BLOCKS // len(rows) if self.in_time_order else rows
 
 
-def as_numbers(frame: pd.DataFrame) -> Floats:
-    """A category becomes its number. NaN is missing."""
-    text = frame.select_dtypes("category")
-    codes = {name: text[name].cat.codes.where(text[name].notna()) for name in text}
-    return np.asarray(frame.assign(**codes), dtype=float)
-
-
-def read_frame(path: Path, **options: Any) -> pd.DataFrame:
+def read_frame(path: Path | StringIO, **options: Any) -> pd.DataFrame:
     """Read as the lesson does: only an empty cell is missing."""
     return pd.read_csv(path, keep_default_na=False, na_values=[""], low_memory=False, **options)
 
@@ -95,7 +92,7 @@ def as_table(frame: pd.DataFrame) -> Table:
     )
 
 
-def read_both(train_file: Path, heldout_file: Path) -> tuple[Table, Table]:
+def read_both(train_file: Path | StringIO, heldout_file: Path | StringIO) -> tuple[Table, Table]:
     """The training rows decide which columns are text. New categories are numbered last."""
     train = as_table(read_frame(train_file))
     text = train.frame.select_dtypes("category")

@@ -38,6 +38,11 @@ class CrossValidation:
         """The folds' standard deviation over √K."""
         return float(self.by_fold.std(ddof=1) / np.sqrt(len(self.by_fold)))
 
+    @property
+    def se(self) -> float:
+        """For the staff's own interval."""
+        return max(self.fold_se, self.row_se)
+
 
 def cross_validate(
     fit: Fitter, train: Table, task: Task, folds: Folds | None = None

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from foldlab.course.bank import BankAnswer, read_answers
-from foldlab.course.data import find_data
 from foldlab.course.digest import ENGINE_ROOT, engine_digest, fingerprint
 from foldlab.course.lesson import Lesson, read_lesson
 from foldlab.course.modules import course_modules, lab_modules
@@ -19,6 +18,7 @@ from foldlab.course.settings import KeyPath, LabSettings, load_settings, setting
 from foldlab.course.teaching import read_prediction, with_shown_letters
 from foldlab.course.text import files_under, read_text, unknown
 from foldlab.errors import UsageError
+from foldlab.extensions import LabData
 from foldlab.lab import Cell, Lab, Package
 from foldlab.packages import installed_packages
 
@@ -79,7 +79,7 @@ class Course:
         """The lesson's source, without the questions that this course leaves out."""
         settings = self.lab_settings(name)
         possible = settings.extension.properties if settings.extension else frozenset()
-        properties = find_data(self.root, name, settings).properties
+        properties = self._data(name).properties
         return self.whole_lesson(name).for_data(properties, possible).without(settings.leave_out)
 
     def make_data(self, name: str) -> list[str]:
@@ -127,7 +127,7 @@ class Course:
                 )
                 raise UsageError(f"{file}: {cause}")
         asked = self.lesson(name).by_role("question")
-        properties = find_data(self.root, name, self.lab_settings(name)).properties
+        properties = self._data(name).properties
         files = [file for question in asked for file in found if file.stem == question]
         bank = [answer for file in files for answer in read_answers(file, properties)]
         orders = self.whole_lesson(name).orders
@@ -152,7 +152,7 @@ class Course:
 
     def _common_digest(self, name: str) -> str:
         settings, folder = self.lab_settings(name), self.source / name
-        data = find_data(self.root, name, settings)
+        data = self._data(name)
         read = {folder / "lesson.py", *files_under(folder / "answers")}
         read.update(check_files(folder, "public"), check_files(folder, "hidden"))
         files = [path for path in files_under(folder) if path not in read]
@@ -178,6 +178,15 @@ class Course:
             self._lessons[name] = lesson if self.is_demo else lesson.ordered_by(self.key)
         return self._lessons[name]
 
+    def _data(self, name: str) -> LabData:
+        """Where they are. This is on the path of every regrade, so it reads none of them."""
+        folder, extension = self.source / name / "data", self.lab_settings(name).extension
+        own = files_under(folder)
+        if nested := [path.parent for path in own if path.parent != folder]:
+            raise UsageError(f"{nested[0]}: a lab's data/ takes files, but no folders")
+        made = extension.find_data(self.root) if extension else LabData()
+        return replace(made, files=(*made.files, *own))
+
     def _with_reference(self, name: str, source: str) -> str:
         """Where a solution depends on generated data, staff code only has names for it."""
         extension = self.lab_settings(name).extension
@@ -196,7 +205,7 @@ class Course:
         points = {question.name: question.points for question in questions}
         starter = lesson_cells(name, settings, lesson, points, "blank", self.packages)
         solved = lesson_cells(name, settings, lesson, points, "solved", self.packages)
-        data = find_data(self.root, name, settings)
+        data = self._data(name)
         return Lab(
             name=name,
             title=title,

@@ -37,7 +37,9 @@ class CellFailed(Exception):
         self.source = source
 
 
-def run_in_bundle(lab: str, archive: bytes, notebook: NotebookNode, stop: Event | None = None) -> NotebookNode:
+def run_in_bundle(
+    lab: str, archive: bytes, notebook: NotebookNode, stop: Event | None = None
+) -> NotebookNode:
     """The notebook with its outputs, which name no path of this machine. `stop` ends the kernel."""
     with tempfile.TemporaryDirectory(prefix="foldlab-") as name:
         scratch = Path(name).resolve()

@@ -86,7 +86,9 @@ def _blocks(course: Course, name: str, solved: bytes) -> Iterator[Block]:
         if cell.kind == "markdown":
             folded = DESCRIPTION.fullmatch(cell.source)
             title = Markup(folded[1]).unescape() if folded else ""
-            yield Block("description", folded[2], title) if folded else Block("markdown", cell.source)
+            yield (
+                Block("description", folded[2], title) if folded else Block("markdown", cell.source)
+            )
             continue
         code = Markup(highlight(cell.source, PythonLexer(), HtmlFormatter(nowrap=True)))
         yield Block("answer" if cell.question else "code", code)

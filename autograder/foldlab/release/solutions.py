@@ -1,6 +1,5 @@
 """What staff keep: the solved notebook with its outputs, and the marking guide."""
 
-import re
 from collections.abc import Iterable
 from pathlib import Path
 from threading import Event
@@ -14,10 +13,9 @@ from foldlab.course.notebooks import points_text
 from foldlab.course.regions import split_regions
 from foldlab.course.text import read_text
 from foldlab.errors import UsageError
+from foldlab.extract.modules import imported_modules
 from foldlab.release.bundle import simulator_files
 from foldlab.release.kernel import CellFailed, run_in_bundle
-
-SIMULATOR_IMPORT = re.compile(r"(?m)^ *(?:from|import) .*\bsimulator\b(?:.*\([^)]*|.*)")
 
 
 def solved_notebook(course: Course, name: str) -> NotebookNode:
@@ -32,14 +30,10 @@ def solved_notebook(course: Course, name: str) -> NotebookNode:
 
 def _simulator_imported_by(code: str) -> list[Path]:
     """Directly or not. A change to one lab's world must not make every lab run again."""
-    files: list[Path] = []
-    while True:
-        imports = SIMULATOR_IMPORT.findall("\n".join([code, *map(read_text, files)]))
-        names = {"__init__", *re.findall(r"\w+", " ".join(imports))}
-        found = [path for path in simulator_files() if path.suffix == ".py" and path.stem in names]
-        if found == files:
-            return files
-        files = found
+    modules = {path.as_posix(): path for path in simulator_files() if path.suffix == ".py"}
+    texts = {name: read_text(path) for name, path in modules.items()}
+    imported = imported_modules(f"import simulator\n{code}", texts)
+    return [path for name, path in modules.items() if name in imported or path.stem == "__init__"]
 
 
 def with_earlier_outputs(notebook: NotebookNode, earlier: Iterable[Path]) -> NotebookNode | None:

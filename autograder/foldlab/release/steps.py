@@ -19,7 +19,12 @@ Bundle = dict[str, bytes]
 
 
 def release_course(
-    course: Course, out: Path, lab: str | None = None, jobs: int | None = None, *, with_preview: bool = True
+    course: Course,
+    out: Path,
+    lab: str | None = None,
+    jobs: int | None = None,
+    *,
+    with_preview: bool = True,
 ) -> None:
     """Write `out`/release, `out`/solutions and `out`/preview, for one lab or for all."""
     # Imported here, so that `bundle_files` and `init` do not wait for numpy and Jupyter.

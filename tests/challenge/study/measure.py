@@ -8,11 +8,11 @@ import numpy as np
 from sklearn.model_selection import GroupKFold, KFold, StratifiedKFold, TimeSeriesSplit
 
 from challenge.study.students import Careless, Follower, run_lesson, without_choosing
+from foldlab.challenge.assessment import Assessment
 from foldlab.challenge.files import FOLDER, HELDOUT, RECORD, TRAIN
-from foldlab.challenge.intervals import Assessment, interval_mistake
+from foldlab.challenge.intervals import interval_mistake
 from foldlab.challenge.plans import Plan, build
 from foldlab.challenge.record import read_record
-from foldlab.challenge.scoring import share_of_points
 from foldlab.challenge.table import read_both
 from foldlab.challenge.validation import heldout_predictions
 from foldlab.course import demo_root
@@ -76,7 +76,7 @@ def measure(root, key, options="", turn=0):
         return Assessment(fit, hasattr(model, "steps"), train, heldout, task, predictions)
 
     def share(model):
-        return round(share_of_points(model.score, record.scale), 3)
+        return round(record.share(model.score), 3)
 
     def verdict(interval, model, typed=False):
         mistake = interval_mistake(interval, model, typed=typed)
@@ -111,9 +111,9 @@ def measure(root, key, options="", turn=0):
         "seconds": {"data": making_seconds, "follower": lesson_seconds + following_seconds},
         "reference": record.plan.params | {"loss": round(record.baselines["reference"].loss, 4)},
         "shares": {
-            "default": share_of_points(record.baselines["default"].loss, record.scale),
+            "default": record.share(record.baselines["default"].loss),
             "demo": best_of([Plan(demo.plan.params)]),
-            "known recipes": share_of_points(record.baselines["untuned"].loss, record.scale),
+            "known recipes": record.share(record.baselines["untuned"].loss),
             "other recipes": best_of(map(Plan, OTHER_RECIPES)),
             "every hinted column": share(assess(without_choosing(lesson, family))),
             "starter search": share(starter),

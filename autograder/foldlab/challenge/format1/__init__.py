@@ -1,1 +1,1 @@
-"""Challenges whose record is in format 1. They keep their one world and their marking rules."""
+"""What differs for a challenge in format 1, which keeps its data and its marks."""
