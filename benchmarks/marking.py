@@ -15,7 +15,6 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.authors import Authors
 from benchmarks.table import Row
 from foldlab.batch.publish import publish_again
-from foldlab.batch.rules import grade_rules
 from foldlab.course import Course
 from foldlab.store import Digests, Store
 
@@ -35,7 +34,7 @@ _TIME_THE_NEXT_KEY = """() => { window.took = new Promise((done) => {
 
 def marking(course: Course, work: Path) -> Iterator[Row]:
     store = Store(work)
-    digests = Digests(checks=grade_rules(store, course, LAB).checks)
+    digests = Digests(checks=course.digest(LAB))
     for record in Authors(course, LAB).independent(STUDENTS, seed=0):
         store.save(replace(record, digests=digests), {})
     publish_again(work, course)

@@ -1,8 +1,8 @@
 import pytest
 
-from foldlab.batch import worker
 from foldlab.grader import Grader
 from foldlab.sandbox.host import Sandbox
+from foldlab.workers import worker
 from support.classroom import Classroom
 
 

@@ -13,8 +13,8 @@ import dask.config
 import pytest
 from distributed import Client
 
-from foldlab.batch import cluster, remote
 from foldlab.errors import UsageError
+from foldlab.workers import cluster, remote
 from support.classroom import RIGHT, SORTED_ONLY, TRAPPED, notebook, wait_for
 
 pytestmark = pytest.mark.slow

@@ -6,9 +6,10 @@ import zipfile
 
 import pytest
 
-from foldlab.batch import publish, run
+from foldlab.batch import run
 from foldlab.errors import UsageError
 from foldlab.grader import Grader
+from foldlab.reports import updating
 from support.classroom import SORTED_ONLY, notebook, read_rows
 from support.downloads import write_folder, write_zip
 from support.tiny_course import KEY
@@ -192,7 +193,7 @@ def test_a_fault_of_ours_withholds_the_points_until_the_next_run(room, monkeypat
 
 def test_reports_get_the_key_for_pseudonyms_and_the_folder_does_not(room, monkeypatch):
     keys = []
-    monkeypatch.setattr(publish, "write_class_pages", lambda out, lab, *_: keys.append(lab.key))
+    monkeypatch.setattr(updating, "write_class_pages", lambda out, lab, *_: keys.append(lab.key))
     room.hand_in(CANVAS)
     room.grade()
     room.type_in("101,,written_outliers,,1")

@@ -9,8 +9,8 @@ from dataclasses import replace
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+from foldlab.batch.folder import OutputFolder
 from foldlab.batch.publish import publish_again
-from foldlab.batch.rules import grade_rules
 from foldlab.results import NotebookResult, QuestionResult
 from foldlab.store import Digests, Record, Store
 from support.classroom import read_rows
@@ -37,7 +37,7 @@ class GradedFolder:
         policy = "deadline = 2027-02-05 23:59:00-08:00\nlate_penalty_per_day = 0.1\n"
         self.course.append("course.toml", f"[labs.spread]\n{policy}{settings}")
         self.store = Store(self.out)
-        self.checks = grade_rules(self.store, self.course.open(), "spread").checks
+        self.checks = OutputFolder(self.store, self.course.open(), "spread").checks
         for student, answer in answers.items():
             self.hand_in(student, answer)
 

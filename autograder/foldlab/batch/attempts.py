@@ -4,11 +4,15 @@ The order of the paths plays no part, and an attempt that has been replaced neve
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from foldlab.course.digest import fingerprint
-from foldlab.intake import Submission, is_later, latest_submissions, refuse_two_systems, stand_in
-from foldlab.store import Origin, Record
+from foldlab.intake import File, Submission
+from foldlab.intake.latest import STANDS_IN, latest_submissions, refuse_two_systems
+from foldlab.intake.submission import is_later
+from foldlab.store import Digests, Origin, Record
+
+Files = tuple[File, ...]
 
 _FILE_OR_DOWNLOAD = (
     "They handed in again, and there is also a file named after them. Nothing says which is "
@@ -17,90 +21,104 @@ _FILE_OR_DOWNLOAD = (
 )
 
 
-@dataclass(frozen=True)
-class ChosenAttempt:
-    submission: Submission  # without files if they are the stored ones, and were not given now
-    from_lms: Origin | None
-    plain: Origin | None
-    outdated: tuple[str, ...]
-    doubt: str
-    other_lab: tuple[Submission, ...] = ()  # later attempts that were passed over
-
-
 def choose_attempt(
     given: Sequence[Submission],
     stored: Record | None,
-    lab: str,
-    is_other_lab: Callable[[Submission], bool],
-) -> ChosenAttempt:
-    """Another lab's notebook counts only for a student who has handed in nothing else."""
+    blank: Record,
+    is_other_lab: Callable[[Files], bool],
+) -> tuple[Record, Files, list[Files]]:
+    """The attempt's record without a result, its files, and later attempts that were passed over.
+
+    There are no files if the stored attempt counts and was not given now. Another lab's notebook
+    counts only for a student who has handed in nothing else.
+    """
     systems = [*(each.lms for each in given), stored.lms if stored else ""]
-    refuse_two_systems(given[0].student, systems)
+    refuse_two_systems(blank.student, systems)
     if stored and stored.other_lab and (any(each.lms for each in given) or not stored.lms):
         stored = None
-    passed_over: list[Submission] = []
+    passed_over: list[Files] = []
     while True:
-        chosen = _choose(given, stored, lab)
-        taken = chosen.submission
-        rest = [each for each in given if each.files != taken.files]
-        is_stored = stored is not None and stored.digests.submission == taken.digest()
+        record, files = _choose(given, stored, blank)
+        rest = [each for each in given if each.files != files]
+        is_stored = stored is not None and stored.digests.submission == record.digests.submission
         has_choice = len(rest) < len(given) and bool(rest or stored)
-        if is_stored or not has_choice or not is_other_lab(taken):
-            return replace(chosen, other_lab=tuple(passed_over))
-        given, passed_over = rest, [*passed_over, taken]
+        if is_stored or not has_choice or not is_other_lab(files):
+            return record, files, passed_over
+        given, passed_over = rest, [*passed_over, files]
 
 
-def _choose(given: Sequence[Submission], stored: Record | None, lab: str) -> ChosenAttempt:
-    outdated = set(stored.outdated if stored else ())
-    old_lms = stored if stored and stored.lms else None
-    old_plain = stored if stored and (stored.stands_in_for or not stored.lms) else None
-    from_lms = old_lms.from_lms if old_lms else None
-    from_plain = old_plain.plain if old_plain else None
+def _choose(
+    given: Sequence[Submission], stored: Record | None, blank: Record
+) -> tuple[Record, Files]:
+    """They may have an attempt from the LMS, and a plainly named file that stands in for it."""
+    held = stored or blank
+    has_file = stored is not None and bool(held.stands_in_for or not held.lms)
     downloads = [each for each in given if each.lms]
-    named = [each for each in given if not each.lms]
-    lms, plain = (
-        _latest(downloads, from_lms, outdated, lab),
-        _latest(named, from_plain, outdated, lab),
-    )
+    lms = _latest(downloads, held, held.from_lms)
+    plain = _latest([each for each in given if not each.lms], held, held.plain)
 
-    if lms and old_lms and _is_earlier(lms, old_lms):
+    if lms and held.lms and _is_earlier(lms, held):
         lms = None
-    has_resubmitted = bool(lms and old_lms and not _is_same_attempt(lms, old_lms))
-    is_new_file = bool(plain and not (old_plain and _is_same_file(plain, old_plain)))
-    if plain and is_new_file and from_plain and not _replaces(_origin(plain), from_plain):
+    has_resubmitted = bool(lms and held.lms and not _is_same_attempt(lms, held))
+    is_new_file = bool(plain and not (has_file and _is_same_file(plain, held)))
+    if plain and is_new_file and held.plain and not _replaces(_origin(plain), held.plain):
         plain, is_new_file = None, False
 
-    doubt = stored.doubt_of_attempt if stored and not (has_resubmitted or is_new_file) else ""
-    uses_file = is_new_file or bool(old_plain and not has_resubmitted)
-    if is_new_file and (has_resubmitted or (not from_lms and _spans_downloads(downloads, lms))):
+    doubt = "" if has_resubmitted or is_new_file else held.doubt_of_attempt
+    uses_file = is_new_file or (has_file and not has_resubmitted)
+    if is_new_file and (
+        has_resubmitted or (not held.from_lms and _spans_downloads(downloads, lms))
+    ):
         uses_file, doubt = False, _FILE_OR_DOWNLOAD
 
-    outdated |= {each.content for each in (from_lms, from_plain) if each}
+    from_lms, from_plain = (
+        _kept(held.from_lms, lms),
+        _kept(held.plain, plain) if uses_file else None,
+    )
+    outdated = {*held.outdated, *(each.content for each in (held.from_lms, held.plain) if each)}
     outdated |= {each.content_digest() for each in given if each.order is None}
-    from_lms = _kept(from_lms, lms)
-    from_plain = _kept(from_plain, plain) if uses_file else None
     outdated -= {each.content for each in (from_lms, from_plain) if each}
-    submission = lms or (_attempt_of(old_lms) if old_lms else None)
-    if uses_file:
-        file = plain or Submission(stored.student if stored else "", files=())
-        original = lms.digest() if lms else _lms_digest(old_lms) if old_lms else ""
-        submission = stand_in(file, submission, original) if submission else file
-    assert submission is not None
-    return ChosenAttempt(submission, from_lms, from_plain, tuple(sorted(outdated)), doubt)
+    original = lms.digest() if lms else _lms_digest(held) if held.lms else ""
+    record = replace(
+        _from_lms(blank, lms) if lms else held.with_result_of(blank),
+        stands_in_for=original if uses_file else "",
+        from_lms=from_lms,
+        plain=from_plain,
+        outdated=tuple(sorted(outdated)),
+        doubt_of_attempt=doubt,
+    )
+    if (taken := plain if uses_file else lms) is None:
+        return record, ()
+    notes = (*taken.notes, STANDS_IN) if record.stands_in_for else taken.notes
+    digests = Digests(_digest_under(record, taken))
+    return replace(record, notes=notes, doubt=taken.doubt, digests=digests), taken.files
+
+
+def _from_lms(record: Record, attempt: Submission) -> Record:
+    return replace(
+        record,
+        name=attempt.name,
+        submitted=attempt.submitted,
+        flagged_late=attempt.flagged_late,
+        attempt=attempt.order,
+        lms=attempt.lms,
+        lms_prefix=attempt.lms_prefix,
+        lms_file=attempt.lms_file,
+    )
 
 
 def _latest(
-    attempts: Sequence[Submission], held: Origin | None, outdated: set[str], lab: str
+    attempts: Sequence[Submission], held: Record, origin: Origin | None
 ) -> Submission | None:
     """A file that was changed back, in the place of the stored one, is a new attempt."""
     candidates = [
         each
         for each in attempts
         if each.order is not None
-        or each.content_digest() not in outdated
-        or (held and held.place == _origin(each).place)
+        or each.content_digest() not in held.outdated
+        or (origin and origin.place == _origin(each).place)
     ]
-    return latest_submissions(candidates, lab)[0] if candidates else None
+    return latest_submissions(candidates, held.lab)[0] if candidates else None
 
 
 def _is_earlier(lms: Submission, stored: Record) -> bool:
@@ -122,7 +140,7 @@ def _is_same_attempt(lms: Submission, stored: Record) -> bool:
 def _is_same_file(plain: Submission, stored: Record) -> bool:
     if stored.plain:
         return plain.content_digest() == stored.plain.content
-    return replace(_attempt_of(stored), files=plain.files).digest() == stored.digests.submission
+    return _digest_under(stored, plain) == stored.digests.submission
 
 
 def _replaces(new: Origin, old: Origin) -> bool:
@@ -151,16 +169,6 @@ def _lms_digest(record: Record) -> str:
     return record.stands_in_for or record.digests.submission
 
 
-def _attempt_of(record: Record) -> Submission:
-    has_serial = record.submitted is None and record.attempt is not None
-    return Submission(
-        record.student,
-        files=(),
-        name=record.name,
-        lms=record.lms,
-        lms_prefix=record.lms_prefix,
-        lms_file=record.lms_file,
-        submitted=record.submitted,
-        flagged_late=record.flagged_late,
-        serial=int(record.attempt or 0) if has_serial else None,
-    )
+def _digest_under(record: Record, attempt: Submission) -> str:
+    """A file that stands in for an attempt from the LMS takes that one's name and time."""
+    return attempt.digest_with(record.name, record.submitted, record.flagged_late)

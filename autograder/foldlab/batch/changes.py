@@ -36,6 +36,10 @@ class Change:
     why: str
     questions: str
 
+    @property
+    def reason(self) -> str:
+        return f"{self.why} ({self.questions})" if self.questions else self.why
+
 
 def record_changes(store: Store, grades: Sequence[Grade], history: History) -> list[Change]:
     """changes.csv keeps the list of the last run in which something moved. history.csv has all."""
@@ -53,9 +57,7 @@ def record_changes(store: Store, grades: Sequence[Grade], history: History) -> l
         header = ("student", "name", "before", "after", "why", "questions")
         rows = [header, *(vars(change).values() for change in changes)]
         write_file(store.out / CHANGES, csv_text(rows))
-    reasons = {
-        each.student: f"{each.why} ({each.questions})".removesuffix(" ()") for each in changes
-    }
+    reasons = {each.student: each.reason for each in changes}
     events = [
         Event(now(), student, "", "grade", "", (Said(points_text(score.total), why),))
         for student, score in after.students.items()

@@ -1,15 +1,15 @@
 """Which course and which lab a grading folder holds."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import cache
 
 from foldlab.course import Course
 from foldlab.course.digest import fingerprint
+from foldlab.course.lesson import kind_of
 from foldlab.errors import UsageError
-from foldlab.intake import Submission, latest_submissions, load_files
-from foldlab.lab import Lab
+from foldlab.intake import File, Submission, latest_submissions, load_files
+from foldlab.lab import Lab, Question
 from foldlab.store import Store
 
 
@@ -39,18 +39,18 @@ def choose_lab(
     names = course.select(given or held)
     if len(names) == 1:
         return names[0]
-    ranked = _votes(latest_submissions(attempts, None), course)
+    ranked = _votes([each.files for each in latest_submissions(attempts, None)], course)
     if len(ranked) > 1 and ranked[0][1] == ranked[1][1]:
         both = f"{ranked[0][0]} and {ranked[1][0]}"
         raise UsageError(f"the submissions are evenly of the labs {both}; choose one with --lab")
     if ranked:
         return ranked[0][0]
     if store.records:
-        return next(iter(store.records.values())).lab
+        return store.lab
     raise UsageError(f"no submission is one of the labs {', '.join(names)}; name one with --lab")
 
 
-def refuse_other_lab(store: Store, course: Course, lab: str, new: Sequence[Submission]) -> None:
+def refuse_other_lab(store: Store, course: Course, lab: str, new: Sequence[Sequence[File]]) -> None:
     """Next week's download, graded into this week's folder, would replace every result."""
     ranked = _votes(new, course)
     if ranked and ranked[0][1] > max(1, dict(ranked).get(lab, 0)):
@@ -60,17 +60,11 @@ def refuse_other_lab(store: Store, course: Course, lab: str, new: Sequence[Submi
         )
 
 
-def other_lab_test(course: Course, name: str) -> Callable[[Submission], bool]:
+def holds_other_lab(course: Course, lab: str, files: Sequence[File]) -> bool:
     """Whether a submission holds another lab's notebook, and none of this lab's."""
-    labs = cache(lambda: readable_labs(course))
+    from foldlab.intake.choice import choose_notebook  # here, because a rerun parses no notebook
 
-    def is_other_lab(submission: Submission) -> bool:
-        from foldlab.intake.choice import choose_notebook  # a rerun parses no notebook
-
-        ours = next((lab for lab in labs() if lab.name == name), None) or course.lab(name)
-        return choose_notebook(load_files(submission.files), ours, labs()).other_lab
-
-    return is_other_lab
+    return choose_notebook(load_files(files), course.lab(lab), outlines(course)).other_lab
 
 
 def other_labs(course: Course, lab: str) -> list[str]:
@@ -83,20 +77,22 @@ def other_labs(course: Course, lab: str) -> list[str]:
     return others + titles
 
 
-def readable_labs(course: Course) -> tuple[Lab, ...]:
-    """A lab that is still being written must not stop another from being graded."""
+def outlines(course: Course) -> tuple[Lab, ...]:
+    """Each lab with only its questions' names, by which a notebook is told. No check is loaded."""
     labs = []
     for name in course.lab_names:
-        with suppress(UsageError):
-            labs.append(course.lab(name))
+        with suppress(UsageError):  # a lab that is still being written must not stop another
+            asked = course.lesson(name).by_role("question")
+            questions = tuple(Question(each, kind_of(each), 0) for each in asked)
+            labs.append(Lab(name, name, questions, starter=(), folder=course.source / name))
     return tuple(labs)
 
 
-def _votes(submissions: Sequence[Submission], course: Course) -> list[tuple[str, int]]:
+def _votes(submissions: Sequence[Sequence[File]], course: Course) -> list[tuple[str, int]]:
     from foldlab.intake.choice import count_labs  # here, because a rerun parses no notebook
 
-    votes = count_labs(submissions, readable_labs(course)).most_common()
+    votes = count_labs(submissions, outlines(course)).most_common()
     if not votes:
         for name in course.lab_names:
-            course.lab(name)  # theirs may be one that cannot be read, and this says why
+            course.lesson(name)  # theirs may be one that cannot be read, and this says why
     return votes

@@ -1,7 +1,6 @@
 """`foldlab review`: look for leaks in every submission, with no course."""
 
 import os
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
@@ -41,8 +40,7 @@ def review(
         return path == target or (data is not None and path == data.resolve() and path not in given)
 
     with open_download(paths, is_left_out, layout=layout) as download:
-        if not (submissions := latest_submissions(download.submissions, None)):
-            raise UsageError(f"{', '.join(map(str, paths))}: found no submissions")
+        submissions = latest_submissions(download.submissions, None)
         out.mkdir(parents=True, exist_ok=True)
         terminal.say(f"Reviewing {count(len(submissions), 'submission')}...")
         taken: set[str] = set()
@@ -119,10 +117,7 @@ def _say_summary(out: Path, everyone: Sequence[Reviewed], notices: Sequence[str]
             for line in filter(None, [file, *review_text(each).split("\n")]):
                 terminal.say(line)
     else:
-        statuses = Counter(each.whole.status for each in everyone)
-        terminal.say(
-            f"Status: {', '.join(f'{n} {status}' for status, n in sorted(statuses.items()))}."
-        )
+        terminal.say_statuses(each.whole.status for each in everyone)
     for notice in notices:
         terminal.say(notice)
     if lacking := sum(

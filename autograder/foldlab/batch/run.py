@@ -1,46 +1,27 @@
-"""`foldlab grade`: find what has changed, grade that, then bring every report up to date."""
+"""`foldlab grade`, from the paths that were given to grades.csv. `grade` takes each step once."""
 
 import errno
-from collections.abc import Generator, Iterable, Sequence
-from contextlib import closing, suppress
-from dataclasses import dataclass, replace
+from collections.abc import Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from foldlab.batch import terminal
-from foldlab.batch.job import Batch, Job, Outcome, failed
-from foldlab.batch.labs import (
-    choose_lab,
-    claim_for_course,
-    other_labs,
-    readable_labs,
-    refuse_other_lab,
-)
-from foldlab.batch.pending import Comparison, compare
-from foldlab.batch.pool import cores, grade_in_pool
+from foldlab.batch.folder import OutputFolder
+from foldlab.batch.labs import choose_lab, claim_for_course, outlines, refuse_other_lab
+from foldlab.batch.plan import make_plan
 from foldlab.batch.publish import publish, remember_run
-from foldlab.batch.rules import GradeRules, grade_rules
 from foldlab.course import Course
 from foldlab.errors import UsageError
 from foldlab.explain.words import count
-from foldlab.gradebook import GradebookOptions, known_students, read_lms_sheet, refuse_mismatch
-from foldlab.intake import Download, load_files, open_download
-from foldlab.intake.submission import grouped
-from foldlab.marks import Grade, History, SavedMeanwhile, Sheet, read_sheet
-from foldlab.store import Digests, Store, is_output_folder, open_store
+from foldlab.gradebook import GradebookOptions, known_students, refuse_mismatch
+from foldlab.intake import by_student, load_files, open_download
+from foldlab.marks import Grade, SavedMeanwhile
+from foldlab.store import Record, is_output_folder, open_store
+from foldlab.workers.job import Batch, Job
+from foldlab.workers.pool import Pool
 
-_WORTH_A_WORKER = 4  # submissions; starting one costs about as much as grading that many
 _RESUME = "what is finished is kept, and the same command goes on from there"
-
-
-@dataclass(frozen=True)
-class _Options:
-    paths: Sequence[Path]
-    lab: str | None
-    jobs: int | None
-    run_all: bool
-    gradebook: GradebookOptions | None
-    scheduler: str | None
-    unconfined: bool
 
 
 def grade(
@@ -61,7 +42,6 @@ def grade(
     if (column is not None or groups) and not gradebook:
         raise UsageError(f"{'--groups' if groups else '--column'} needs --gradebook")
     to_fill = GradebookOptions(gradebook, column, groups) if gradebook else None
-    options = _Options(paths, lab, jobs, run_all, to_fill, scheduler, unconfined)
     course.select(lab)
     target = out.resolve()
     if any(path.resolve() == target for path in paths):
@@ -71,12 +51,71 @@ def grade(
         return path == target or is_output_folder(path)
 
     known = known_students(gradebook) if gradebook else {}
+    with _saying_how_to_resume(out), ExitStack() as stack:
+        # 1. Whose is each file?
+        opened = open_download(paths, is_ours, known, course.lab_names, layout)
+        download = stack.enter_context(opened)
+        attempts = by_student(download.submissions)
+        store = stack.enter_context(open_store(out))
+        claim_for_course(store, course)
+        newcomers = {each: given for each, given in attempts.items() if each not in store.records}
+        pool = stack.enter_context(closing(Pool(1 if scheduler else jobs)))
+        pool.prepare(len(newcomers))
+
+        # 2. Read the lab and the sheets. A mistake in one is reported now, not after the grading.
+        folder = OutputFolder(store, course, choose_lab(store, course, lab, download.submissions))
+        name, lms_sheet = folder.lab.name, folder.read_gradebook(to_fill) if to_fill else None
+        if lms_sheet:
+            refuse_mismatch(lms_sheet, out, (each.lms for each in download.submissions))
+        # The sheet may be a backup, with rows for students who have no result here yet.
+        unsure = {each for each, given in newcomers.items() if len({g.digest() for g in given}) > 1}
+        folder.read_marks(newcomers, unsure)
+
+        # 3. Which attempt counts, and does it need grading?
+        plan = make_plan(folder, attempts, run_all)
+        if store.records and lab is None and len(plan.new) > max(1, len(attempts) // 2):
+            refuse_other_lab(store, course, name, plan.new)
+        # Rows are tied to the stored results before those change. Failing that, the history has it.
+        if folder.sheet.path.exists():
+            with suppress(SavedMeanwhile, PermissionError):
+                folder.sheet.save(folder.history)
+        for record in plan.updated:
+            store.save(record, {})
+
+        # 4. Grade, and store each result as it comes.
+        if plan.jobs:
+            terminal.say(f"Grading {count(len(plan.jobs), 'submission')} of {name}...")
+            pool.prepare(len(plan.jobs))
+            private = (course.root, out, *paths)
+            batch = Batch(course.lab(name), outlines(course), run_all, unconfined, private)
+            todo = (replace(job, files=load_files(job.files)) for job in plan.jobs)
+            records = _on_cluster(batch, todo, scheduler) if scheduler else pool.grade(batch, todo)
+            with closing(records), terminal.progress_bar(len(plan.jobs)) as advance:
+                for record in records:
+                    folder.add(record)
+                    advance()
+            store.drop_unused_plots()
+
+        # 5. Join the results with people's marks, and write the sheets and pages.
+        notices = [*plan.notices, *store.damage_notices(), *download.notices]
+        remember_run(store, to_fill, notices)
+        published = publish(folder, lms_sheet, notices)
+    terminal.say_published(out, folder.lab, published, len(plan.jobs))
+    return published.grades
+
+
+def _on_cluster(batch: Batch, jobs: Iterable[Job], address: str) -> Generator[Record, None, None]:
     try:
-        with open_download(paths, is_ours, known, course.lab_names, layout) as download:
-            if not download.submissions:
-                raise UsageError(f"{', '.join(map(str, paths))}: found no submissions")
-            with open_store(out) as store:
-                return _run(download, store, course, options)
+        from foldlab.workers.cluster import grade_on_cluster
+    except ModuleNotFoundError as error:
+        raise UsageError("--scheduler needs Dask: pip install 'dask[distributed]'") from error
+    return grade_on_cluster(batch, jobs, address)
+
+
+@contextmanager
+def _saying_how_to_resume(out: Path) -> Iterator[None]:
+    try:
+        yield
     except KeyboardInterrupt:
         terminal.say(f"Stopped: {_RESUME}.")
         raise
@@ -84,105 +123,3 @@ def grade(
         if error.errno not in (errno.ENOSPC, errno.EDQUOT):
             raise
         raise UsageError(f"{error.filename or out}: {error.strerror}; {_RESUME}") from error
-
-
-def _run(download: Download, store: Store, course: Course, options: _Options) -> list[Grade]:
-    claim_for_course(store, course)
-    name = choose_lab(store, course, options.lab, download.submissions)
-    rules = grade_rules(store, course, name)
-
-    # Every mistake that can be found now is reported now, not after the grading.
-    lms_sheet = None
-    if options.gradebook:
-        lms_sheet = read_lms_sheet(options.gradebook, rules.lab, other_labs(course, name))
-        refuse_mismatch(lms_sheet, store.out, (each.lms for each in download.submissions))
-    history = History(store.out)
-    sheet = _marks_so_far(store, rules, history, download)
-    now = Digests(checks=rules.checks, options="run-all" if options.run_all else "")
-    comparison = compare(store, download.submissions, course, name, now)
-    students = {each.student for each in download.submissions}
-    if store.records and options.lab is None and len(comparison.new) > max(1, len(students) // 2):
-        refuse_other_lab(store, course, name, comparison.new)
-
-    # Rows are tied to the stored results before those change. Failing that, the history has it.
-    if sheet.path.exists():
-        with suppress(SavedMeanwhile, PermissionError):
-            sheet.save(history)
-    for record in comparison.updated:
-        store.save(record, {})
-
-    if comparison.jobs:
-        private, labs = (course.root, store.out, *options.paths), readable_labs(course)
-        batch = Batch(course.lab(name), labs, options.run_all, options.unconfined, private)
-        _grade_all(store, rules, sheet, batch, comparison.jobs, options)
-    notices = _notices(download, store, comparison)
-    remember_run(store, options.gradebook, notices)
-    published = publish(store, rules, history, lms_sheet, notices)
-    terminal.say_summary(rules.lab, published.grades, len(comparison.jobs))
-    terminal.say_changes(published.changes)
-    terminal.say_notices(published.notices)
-    terminal.say_similar(store.out, published.pairs)
-    terminal.say_files(store.out, published.uploads)
-    return published.grades
-
-
-def _marks_so_far(store: Store, rules: GradeRules, history: History, download: Download) -> Sheet:
-    """The sheet may be a backup, with rows for students who have no result here yet."""
-    newcomers = [each for each in download.submissions if each.student not in store.records]
-    attempts = grouped(newcomers, lambda each: each.student)
-    unsure = {given[0].student for given in attempts if len({g.digest() for g in given}) > 1}
-    students = (given[0].student for given in attempts)
-    return read_sheet(store, rules.lab, rules.policy, history, students, unsure)
-
-
-def _grade_all(
-    store: Store,
-    rules: GradeRules,
-    sheet: Sheet,
-    batch: Batch,
-    jobs: Sequence[Job],
-    options: _Options,
-) -> None:
-    terminal.say(f"Grading {count(len(jobs), 'submission')} of {batch.lab.name}...")
-    loaded = (replace(job, files=load_files(job.files)) for job in jobs)
-    outcomes = _outcomes(batch, loaded, len(jobs), options)
-    with closing(outcomes), terminal.progress_bar(len(jobs)) as advance:
-        for outcome in outcomes:
-            record = outcome.record
-            try:
-                rules.write_page(store.out, record, sheet.of(record.student))
-            except OSError:
-                raise
-            except Exception as error:  # a result that cannot be shown must not stop the class
-                outcome = failed(replace(record, result=None, plots=()), error)
-            store.save(outcome.record, outcome.plots)
-            advance()
-    store.drop_unused_plots()
-
-
-def _outcomes(
-    batch: Batch, jobs: Iterable[Job], how_many: int, options: _Options
-) -> Generator[Outcome, None, None]:
-    # These two are imported here, because a rerun needs neither Dask nor the scientific stack.
-    if options.scheduler:
-        try:
-            from foldlab.batch.cluster import grade_on_cluster
-        except ModuleNotFoundError as error:
-            raise UsageError("--scheduler needs Dask: pip install 'dask[distributed]'") from error
-        return grade_on_cluster(batch, jobs, options.scheduler)
-    size = min(how_many, options.jobs or min(cores(), how_many // _WORTH_A_WORKER))
-    if size > 1:
-        return grade_in_pool(batch, jobs, size)
-    from foldlab.batch.worker import grade_here
-
-    return grade_here(batch, jobs)
-
-
-def _notices(download: Download, store: Store, comparison: Comparison) -> list[str]:
-    stems = {record.stem for record in store.records.values()}
-    damaged = [
-        f"results/{path.name} is damaged: grade that submission again, or delete the file."
-        for path in store.damaged
-        if path.stem not in stems
-    ]
-    return comparison.notices + damaged + download.notices

@@ -45,6 +45,12 @@ def simulator_root() -> Path:
 
 
 @cache
+def code_digest(*packages: str) -> str:
+    """Of these packages of foldlab."""
+    return fingerprint([], [path for name in packages for path in files_under(ENGINE_ROOT / name)])
+
+
+@cache
 def engine_digest() -> str:
     code = [p for p in files_under(ENGINE_ROOT) if p.relative_to(ENGINE_ROOT).parts[0] in ENGINE]
     versions = [sys.version_info[:2], *map(version, LIBRARIES)]

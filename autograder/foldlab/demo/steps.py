@@ -16,13 +16,13 @@ from typing import Any
 from rich.console import Console
 from rich.table import Column, Table
 
-from foldlab.batch.pool import cores
 from foldlab.batch.terminal import progress_display, say
 from foldlab.course import Course, demo_root
 from foldlab.demo.classes import HEADINGS, SimulatedClass
 from foldlab.errors import UsageError
 from foldlab.release import release_course
 from foldlab.store import write_file
+from foldlab.workers.pool import cores
 
 # So that it all takes two minutes on two cores: a submission of some labs costs seconds to grade.
 CLASS_SIZES = {"estimators": 20, "challenge": 10, "project": 2}

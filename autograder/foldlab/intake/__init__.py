@@ -2,18 +2,16 @@
 
 from foldlab.intake.download import Download, open_download
 from foldlab.intake.files import File
-from foldlab.intake.latest import latest_submissions, refuse_two_systems, stand_in
+from foldlab.intake.latest import latest_submissions
 from foldlab.intake.loading import load_files
-from foldlab.intake.submission import Submission, is_later
+from foldlab.intake.submission import Submission, by_student
 
 __all__ = [
     "Download",
     "File",
     "Submission",
-    "is_later",
+    "by_student",
     "latest_submissions",
     "load_files",
     "open_download",
-    "refuse_two_systems",
-    "stand_in",
 ]

@@ -9,7 +9,6 @@ from foldlab.extract import Notebook, Unreadable, answered, read_notebook, recog
 from foldlab.intake.files import File, without_copy_number
 from foldlab.intake.loading import load_files, unzipped
 from foldlab.intake.plain import imports
-from foldlab.intake.submission import Submission
 from foldlab.lab import Lab
 
 VOTERS = 15  # submissions that are read to tell the lab
@@ -52,7 +51,7 @@ def choose_notebook(files: Iterable[File], lab: Lab, labs: Sequence[Lab]) -> Cho
     return ChosenNotebook(best, notes=tuple(notes), rivals=rivals, modules=_modules(best, files))
 
 
-def count_labs(submissions: Sequence[Submission], labs: Sequence[Lab]) -> Counter[str]:
+def count_labs(submissions: Sequence[Sequence[File]], labs: Sequence[Lab]) -> Counter[str]:
     """How many of a sample of the submissions hold each lab."""
     step = max(1, len(submissions) // VOTERS)
     spread = (each for start in range(step) for each in submissions[start::step])
@@ -60,8 +59,8 @@ def count_labs(submissions: Sequence[Submission], labs: Sequence[Lab]) -> Counte
     return Counter(name for vote in islice(votes, VOTERS) for name in vote)
 
 
-def _labs_in(submission: Submission, labs: Sequence[Lab]) -> Iterator[str]:
-    for file in unzipped(load_files(submission.files)):
+def _labs_in(submission: Sequence[File], labs: Sequence[Lab]) -> Iterator[str]:
+    for file in unzipped(load_files(submission)):
         try:
             lab = recognise(read_notebook(file.content), labs) if file.content else None
         except Unreadable:

@@ -66,6 +66,8 @@ def open_download(
     with ExitStack() as stack:
         walk = _Walk(stack, skip, known or {}, lab_names, layout)
         found = walk.paths(paths)
+        if not found:
+            raise UsageError(f"{', '.join(map(str, paths))}: found no submissions")
         attempts = [_merged(parts) for parts in grouped(found, _occasion)]
         yield Download(_tell_namesakes_apart(attempts), list(dict.fromkeys(walk.notices)))
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 from pathlib import PurePath
 
 from foldlab.errors import UsageError
-from foldlab.intake.submission import Submission, grouped, is_later
+from foldlab.intake.submission import Submission, by_student, grouped, is_later
 
+STANDS_IN = "This file stands in for the one in the download, whose submission time is kept."
 _SAME_DATES = (
     "Their attempts differ, and neither the download nor the files' dates say which is later. "
     "To grade another, delete their file in results/ and give that attempt alone."
@@ -15,8 +16,7 @@ _SAME_DATES = (
 
 def latest_submissions(attempts: Sequence[Submission], lab: str | None) -> list[Submission]:
     """One for each student, in the order of their ids."""
-    students = grouped(attempts, lambda attempt: attempt.student)
-    return sorted((_latest(each, lab) for each in students), key=lambda each: each.student)
+    return [_latest(own, lab) for own in by_student(attempts).values()]
 
 
 def _latest(attempts: list[Submission], lab: str | None) -> Submission:
@@ -24,7 +24,8 @@ def _latest(attempts: list[Submission], lab: str | None) -> Submission:
     plain = [attempt for attempt in attempts if not attempt.lms]
     if 0 < len(plain) < len(attempts):
         original = _latest([attempt for attempt in attempts if attempt.lms], lab)
-        return stand_in(_latest(plain, lab), original, original.digest())
+        file = _latest(plain, lab)  # it replaces their files from the LMS, and nothing else
+        return replace(original, files=file.files, notes=(*file.notes, STANDS_IN), doubt=file.doubt)
     attempts = [attempt for attempt in attempts if attempt.assignment == lab] or attempts
     attempts = sorted(attempts, key=lambda attempt: attempt.assignment)
     taken = [_last_of(series) for series in grouped(attempts, lambda each: each.assignment)]
@@ -59,12 +60,3 @@ def refuse_two_systems(student: str, systems: Iterable[str]) -> None:
             f"{student} is an id in both {' and '.join(named)}, and may be two people; "
             "grade each download into a folder of its own"
         )
-
-
-def stand_in(plain: Submission, original: Submission, digest: str) -> Submission:
-    """A file named after a student's id replaces their files from the LMS, and nothing else."""
-    note = "This file stands in for the one in the download, whose submission time is kept."
-    notes = (*plain.notes, note)
-    return replace(
-        original, files=plain.files, notes=notes, doubt=plain.doubt, stands_in_for=digest
-    )

@@ -34,7 +34,6 @@ class Submission:
     zipped: float = 0.0  # when that zip was saved, in seconds since 1970
     notes: tuple[str, ...] = ()
     doubt: str = ""  # why a person should check whose work this is
-    stands_in_for: str = ""  # the digest of the LMS's submission that a plainly named file replaces
 
     @property
     def order(self) -> float | None:
@@ -49,7 +48,10 @@ class Submission:
         return max((file.modified for file in self.files), default=0.0), self.zipped
 
     def digest(self) -> str:
-        facts = [(self.name, str(self.submitted), self.flagged_late)]
+        return self.digest_with(self.name, self.submitted, self.flagged_late)
+
+    def digest_with(self, name: str, submitted: datetime | None, flagged_late: bool) -> str:
+        facts = [(name, str(submitted), flagged_late)]
         return hashlib.sha256(repr((facts, self._checksums)).encode()).hexdigest()
 
     def content_digest(self) -> str:
@@ -74,6 +76,12 @@ def grouped(items: Iterable[T], key: Callable[[T], Hashable]) -> list[list[T]]:
     for item in items:
         groups.setdefault(key(item), []).append(item)
     return list(groups.values())
+
+
+def by_student(attempts: Iterable[Submission]) -> dict[str, list[Submission]]:
+    """In the order of their ids."""
+    in_order = sorted(attempts, key=lambda each: each.student)
+    return {own[0].student: own for own in grouped(in_order, lambda each: each.student)}
 
 
 def time_from(text: str) -> datetime | None:

@@ -178,7 +178,7 @@ class Marking:
         if request.action == "clear":
             edit.clear(student, question)
         elif request.action == "type_in":
-            edit.type_in(student, question, request.value, request.text, self.folder.rules.policy)
+            edit.type_in(student, question, request.value, request.text, self.folder.policy)
         elif request.action == "adopt":
             offered = {str(at): entry for at, entry in enumerate(decision.offered)}
             if request.value not in offered:

@@ -4,30 +4,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from foldlab.batch.folder import OutputFolder
 from foldlab.batch.labs import claim_for_course
-from foldlab.batch.rules import grade_rules
 from foldlab.course import Course
 from foldlab.errors import UsageError
-from foldlab.lab import Lab
-from foldlab.marks import SHEET, Grade, History, SavedMeanwhile, Sheet, read_sheet
+from foldlab.marks import SHEET, Grade, SavedMeanwhile, Sheet
 from foldlab.marks.entry import RUBRIC
 from foldlab.marks.final import Decision, decide
 from foldlab.marks.sheet import sheet_lock
 from foldlab.store import Store
 
 
-class Folder:
-    sheet: Sheet
-
+class Folder(OutputFolder):
     def __init__(self, out: Path, course: Course) -> None:
-        self.out, self.course = out, course
-        self.store, self.history = Store(out), History(out)
-        if not self.store.records:
+        store = Store(out)
+        if not store.records:
             raise UsageError(f"{out}: holds no results; run `foldlab grade` first")
-        claim_for_course(self.store, course)
-        self._lab_name = next(iter(self.store.records.values())).lab
-        course.select(self._lab_name)
-        self.rules = grade_rules(self.store, course, self._lab_name)
+        claim_for_course(store, course)
+        super().__init__(store, course, store.lab)
         self.generation = 0  # goes up when the results have changed
         self._grades: dict[str, Grade] = {}
         self._settings = course.root / "source" / "course.toml"
@@ -35,14 +29,9 @@ class Folder:
         self._seen = {self._settings: _stamp(self._settings)}
         self.refresh()
 
-    @property
-    def lab(self) -> Lab:
-        return self.rules.lab
-
     def grade(self, student: str) -> Grade:
         if student not in self._grades:
-            record = self.store.records[student]
-            self._grades[student] = self.rules.grade(record, self.sheet.of(student))
+            self._grades[student] = self.grade_of(self.store.records[student])
         return self._grades[student]
 
     def decision(self, student: str, question: str) -> Decision:
@@ -50,10 +39,8 @@ class Folder:
 
     def count_unpublished(self) -> int:
         """Students whose feedback, and so perhaps their grade and upload, is behind the marks."""
-        return sum(
-            not self.rules.has_current_page(self.out, each, self.sheet.of(student))
-            for student, each in self.store.records.items()
-        )
+        grades = map(self.grade, self.store.records)
+        return sum(not self.pages.has_current_feedback(grade) for grade in grades)
 
     def refresh(self) -> None:
         """Take in what `foldlab grade`, a spreadsheet or an editor has saved."""
@@ -61,13 +48,12 @@ class Folder:
         stamps = {path: _stamp(path) for path in paths}
         changed = {path for path in paths if self._seen.get(path, ()) != stamps[path]}
         if self._settings in changed:
-            self.course = Course(self.course.root)
-            self.rules = grade_rules(self.store, self.course, self._lab_name)
+            self.read_course(Course(self.course.root), self.lab.name)
         if self._settings in changed or (self._results in changed and self.store.reload()):
             self.generation += 1
             changed.add(self.out / SHEET)
         if self.out / SHEET in changed:
-            self.sheet = read_sheet(self.store, self.lab, self.rules.policy, self.history)
+            self.read_marks()
             self._grades.clear()
         with sheet_lock(self.out):
             self.history.catch_up()

@@ -146,7 +146,7 @@ class Views:
             answer_to=lambda question: answer_to(question, folder.lab, grade),
             checked=lambda result: outline(replace(result, review="")),
             masked=lambda text: self._masked(grade, text),
-            policy=folder.rules.policy,
+            policy=folder.policy,
             came_from=self._marking.question_left(self._request.tab, student),
             also_here=self._also_here(place),
             events=[event for event in folder.history.events if event.student == student],

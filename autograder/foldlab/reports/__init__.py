@@ -2,5 +2,6 @@
 
 from foldlab.reports.staff import write_class_pages
 from foldlab.reports.student import feedback_page
+from foldlab.reports.updating import Pages
 
-__all__ = ["feedback_page", "write_class_pages"]
+__all__ = ["Pages", "feedback_page", "write_class_pages"]

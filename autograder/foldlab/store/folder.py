@@ -50,6 +50,19 @@ class Store:
                 self.damaged.append(path)
         return before.keys() != self._loaded.keys()
 
+    @property
+    def lab(self) -> str:
+        """The name of the lab that the results are of. There must be one."""
+        return next(iter(self.records.values())).lab
+
+    def damage_notices(self) -> list[str]:
+        stems = {record.stem for record in self.records.values()}
+        return [
+            f"results/{path.name} is damaged: grade that submission again, or delete the file."
+            for path in self.damaged
+            if path.stem not in stems
+        ]
+
     def claim_stem(self, student: str) -> str:
         """A file name for this student that is nobody else's, even where case is ignored."""
         if student in self.records:

@@ -1,6 +1,6 @@
 """What is kept of one student's submission. These classes are the stored format."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 
 from foldlab.results import NotebookResult, Status
@@ -65,6 +65,24 @@ class Record:
     digests: Digests = field(default_factory=Digests)
     question_digests: dict[str, str] = field(default_factory=dict)  # what each result depends on
     format: int = FORMAT
+
+    def with_result_of(self, other: "Record") -> "Record":
+        """What is known here of the attempt, with all that grading has put in the other record."""
+        return replace(
+            self,
+            file=other.file,
+            result=other.result,
+            problem=other.problem,
+            grader_failed=other.grader_failed,
+            plots=other.plots,
+            notes=other.notes,
+            doubt=other.doubt,
+            submitted=self.submitted or other.submitted,  # it may be that of the file taken
+            other_lab=other.other_lab,
+            modules=other.modules,
+            digests=other.digests,
+            question_digests=other.question_digests,
+        )
 
     @property
     def feedback_path(self) -> str:

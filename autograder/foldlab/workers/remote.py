@@ -12,12 +12,11 @@ from pathlib import Path
 
 from distributed import get_worker
 
-from foldlab.batch.job import Batch, Outcome
-from foldlab.batch.rules import batch_digest
-from foldlab.course.digest import LIBRARIES, engine_digest, fingerprint
+from foldlab.course.digest import LIBRARIES, code_digest, engine_digest, fingerprint
 from foldlab.course.grading_files import CHECKS, DATA, PRIVATE, grading_files
 from foldlab.errors import UsageError
-from foldlab.store import write_file
+from foldlab.store import Record, write_file
+from foldlab.workers.job import Batch
 
 IDLE_SECONDS = 120  # after which a worker drops the secrets of a client that has vanished
 
@@ -38,7 +37,7 @@ def versions() -> dict[str, str]:
     return {
         "Python": python,
         **libraries,
-        _CODE: fingerprint([engine_digest(), batch_digest()])[:8],
+        _CODE: fingerprint([engine_digest(), code_digest("store", "workers")])[:8],
     }
 
 
@@ -74,7 +73,7 @@ class _ClientRun:
     def __init__(self, run: str, packed: PackedBatch) -> None:
         # A worker may have joined after the client compared versions.
         refuse_mismatch(get_worker().address, versions(), packed.versions)
-        from foldlab.batch.worker import Worker  # the scheduler imports this module too
+        from foldlab.workers.worker import Worker  # the scheduler imports this module too
 
         with ExitStack() as exits:
             root = exits.enter_context(tempfile.TemporaryDirectory(prefix="foldlab-lab-"))
@@ -94,7 +93,7 @@ _runs: dict[str, _ClientRun] = {}
 _one_at_a_time = threading.Lock()  # a grader serves one thread, however many the worker has
 
 
-def grade_job(run: str, packed: PackedBatch, job: bytes) -> Outcome:
+def grade_job(run: str, packed: PackedBatch, job: bytes) -> Record:
     with _one_at_a_time:
         if run not in _runs:
             _runs[run] = _ClientRun(run, packed)

@@ -14,10 +14,10 @@ import distributed
 from distributed import Client, KilledWorker
 from distributed.versions import VersionMismatchWarning
 
-from foldlab.batch import remote
-from foldlab.batch.job import Batch, Job, Outcome, failed
 from foldlab.errors import UsageError
 from foldlab.store import Record
+from foldlab.workers import remote
+from foldlab.workers.job import Batch, Job, failed
 
 SECONDS_WITHOUT_WORKERS = 60
 _JOBS_PER_WORKER = 3  # enough to keep it busy, and few enough to keep the class out of memory
@@ -27,13 +27,13 @@ _SECONDS_TO_FETCH = 30
 
 def grade_on_cluster(
     batch: Batch, jobs: Iterable[Job], address: str
-) -> Generator[Outcome, None, None]:
+) -> Generator[Record, None, None]:
     with _connect(address) as client:
         run = uuid.uuid4().hex
         try:
             _worker_count(client, address)
             _refuse_other_versions(client)
-            yield from _outcomes(client, address, run, remote.pack(batch), jobs)
+            yield from _records(client, address, run, remote.pack(batch), jobs)
         except (distributed.CancelledError, OSError, TimeoutError) as error:
             raise UsageError(f"{address}: lost the scheduler; what is finished is kept") from error
         finally:
@@ -78,9 +78,9 @@ def _cannot_run(who: str, error: Exception) -> UsageError:
     return UsageError(f"{who} cannot run foldlab ({cause}); is the same version installed there?")
 
 
-def _outcomes(
+def _records(
     client: Any, address: str, run: str, packed: remote.PackedBatch, jobs: Iterable[Job]
-) -> Generator[Outcome, None, None]:
+) -> Generator[Record, None, None]:
     # A task's result, unlike scattered data, is made again if the worker that held it dies.
     shared = client.submit(pickle.loads, pickle.dumps(packed), key=f"foldlab-lab-{run}")
     waiting = enumerate(jobs)
@@ -97,17 +97,17 @@ def _outcomes(
         with suppress(TimeoutError):
             distributed.wait(list(running), _SECONDS_BETWEEN_LOOKS, "FIRST_COMPLETED")
         for future in [each for each in running if each.done()]:
-            if outcome := _fetch(future, running[future], address):
+            if graded := _fetch(future, running[future], address):
                 del running[future]
-                yield outcome
+                yield graded
 
 
-def _fetch(future: Any, record: Record, address: str) -> Outcome | None:
+def _fetch(future: Any, record: Record, address: str) -> Record | None:
     try:
         error = future.exception(timeout=_SECONDS_TO_FETCH)
         if error is None:
-            outcome: Outcome = future.result(timeout=_SECONDS_TO_FETCH)
-            return outcome
+            graded: Record = future.result(timeout=_SECONDS_TO_FETCH)
+            return graded
     except TimeoutError:
         return None  # its worker died with the result, and the scheduler runs it again
     if isinstance(error, KilledWorker):

@@ -1,13 +1,11 @@
 """One worker's whole job: choose the notebook, and grade it."""
 
 import tempfile
-from collections.abc import Generator, Iterable
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import replace
 
 from threadpoolctl import threadpool_limits
 
-from foldlab.batch.job import Batch, Job, Outcome, failed
 from foldlab.course.digest import fingerprint
 from foldlab.errors import UsageError
 from foldlab.extract import Unreadable
@@ -15,7 +13,8 @@ from foldlab.grader import Grader
 from foldlab.intake.choice import choose_notebook
 from foldlab.lab import Lab
 from foldlab.results import Status
-from foldlab.store import split_plots
+from foldlab.store import Record
+from foldlab.workers.job import Batch, Job, failed
 
 _MANY_RIVALS = 2
 _SPARE_BYTES = 2**20
@@ -33,25 +32,24 @@ class Worker:
         self._grader = None
         self._exits.close()
 
-    def grade_job(self, job: Job) -> Outcome:
+    def grade_job(self, job: Job) -> Record:
         try:
-            outcome = self._grade(job)
+            record = self._grade(job)
         except UsageError:
             raise
         except Exception as error:  # a fault of ours on one notebook must not stop the class
             self.close()
-            outcome = failed(job.record, error)
-        results = outcome.record.result.questions if outcome.record.result else ()
+            record = failed(job.record, error)
+        results = record.result.questions if record.result else ()
         statuses = {check.status for each in results for check in each.checks}
-        if outcome.record.has_grader_error or Status.STUDENT_ERROR in statuses:
+        if record.has_grader_error or Status.STUDENT_ERROR in statuses:
             _require_room(self._batch.lab)  # or the failure may be nobody's fault
-        return outcome
+        return record
 
-    def _grade(self, job: Job) -> Outcome:
+    def _grade(self, job: Job) -> Record:
         choice = choose_notebook(job.files, self._batch.lab, self._batch.labs)
         if choice.notebook is None:
-            record = replace(job.record, problem=choice.problem, other_lab=choice.other_lab)
-            return Outcome(record, {})
+            return replace(job.record, problem=choice.problem, other_lab=choice.other_lab)
         record = replace(
             job.record,
             file=choice.notebook.label,
@@ -70,9 +68,8 @@ class Worker:
                 choice.notebook.read(), None, choice.modules, job.earlier, job.unchanged
             )
         except Unreadable as error:
-            return Outcome(replace(record, problem=f"{record.file}: {error}"), {})
-        references, plots = split_plots(result.plots)
-        return Outcome(replace(record, result=replace(result, plots=()), plots=references), plots)
+            return replace(record, problem=f"{record.file}: {error}")
+        return replace(record, result=result)
 
     def _warm_grader(self) -> Grader:
         if self._grader is None:
@@ -101,8 +98,3 @@ def _require_room(lab: Lab) -> None:
             f"({error.strerror}); make room there, or set TMPDIR to another folder. What is "
             "finished is kept, and the same command goes on from there"
         ) from error
-
-
-def grade_here(batch: Batch, jobs: Iterable[Job]) -> Generator[Outcome, None, None]:
-    with closing(Worker(batch)) as worker:
-        yield from map(worker.grade_job, jobs)

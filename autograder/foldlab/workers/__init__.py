@@ -1,0 +1,1 @@
+"""Where a job is graded: in this process, in others on this machine, or on a Dask cluster."""
