@@ -11,6 +11,7 @@ from typer import Argument, Option
 
 from foldlab.errors import UsageError
 from foldlab.text import escaped
+from foldlab.workers import collect_garbage_less_often
 
 if TYPE_CHECKING:
     from foldlab.course import Course
@@ -276,6 +277,7 @@ def _warn_of_public_key() -> None:
 def main() -> None:
     # Work is spread over processes, and results must not depend on the number of cores.
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1", MKL_NUM_THREADS="1")
+    collect_garbage_less_often()
     try:
         sys.exit(app(sys.argv[1:] or ["--help"], prog_name="foldlab", standalone_mode=False))
     except typer.TyperException as error:

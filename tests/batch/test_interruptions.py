@@ -12,6 +12,7 @@ import pytest
 from foldlab.errors import UsageError
 from foldlab.grader import Grader
 from support.classroom import SORTED_ONLY, TRAPPED, notebook, wait_for
+from support.downloads import write_folder
 
 pytestmark = pytest.mark.slow
 
@@ -64,7 +65,7 @@ def test_a_stopped_run_resumes_and_leaves_no_process(room, how):
 
 def test_ctrl_c_while_workers_start_prints_no_traceback(room):
     with room.start("--jobs", "2") as run:
-        wait_for(lambda: run.poll() is not None or len(psutil.Process(run.pid).children()) > 2)
+        wait_for(lambda: run.poll() is not None or len(psutil.Process(run.pid).children()) > 1)
         time.sleep(0.15)  # into their imports
         os.killpg(run.pid, signal.SIGINT)
         output = run.communicate()[0]
@@ -81,7 +82,12 @@ def test_a_full_temporary_folder_is_named_and_blames_nobody(room, monkeypatch):
     assert_resumes(room, {})
 
 
-def test_a_notebook_that_kills_two_workers_gets_a_row_and_the_rest_go_on(room, tmp_path):
+def test_a_notebook_that_kills_two_workers_gets_a_row_and_the_rest_go_on(
+    room, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(
+        write_folder(tmp_path / "here", {"random.py": "raise SystemExit('imported')"})
+    )
     deaths = tmp_path / "deaths"
     room.set_trap(f"with open({str(deaths)!r}, 'a') as log: log.write('x')", "os._exit(9)")
     room.hand_in({"d.pdf": "%PDF"})

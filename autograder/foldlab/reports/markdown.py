@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from html import escape
 from urllib.parse import unquote
 
@@ -61,4 +62,9 @@ def markdown_html(text: str, pictures: Mapping[str, str] | None = None) -> str:
     """`pictures` has the address of each pasted picture, by its name."""
     if len(text) > LONGEST_MARKDOWN:
         return f"<pre>{escape(printable(text))}</pre>"
-    return printable(_parser.render(printable(text), {"pictures": pictures or {}}))
+    return _rendered(text, tuple((pictures or {}).items()))
+
+
+@lru_cache(2048)  # a prompt is on every student's page, and an answer on two pages
+def _rendered(text: str, pictures: tuple[tuple[str, str], ...]) -> str:
+    return printable(_parser.render(printable(text), {"pictures": dict(pictures)}))

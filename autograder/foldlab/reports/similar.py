@@ -1,8 +1,9 @@
 """similar.csv, and the staff's page that shows each listed pair side by side."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from functools import lru_cache
 
 from foldlab.copies import STAFF, Match, Pair, passages, staff_answers, student_answers
 from foldlab.lab import Lab
@@ -55,11 +56,16 @@ def _answers(record: Record) -> dict[str, str]:
 
 def _marked(text: str, other: str, is_prose: bool, given: passages.Given) -> Marked:
     text = text[: passages.LONGEST_ANSWER]
-    shared = [False] * len(text)
+    shared = bytearray(len(text))
     for read in [passages.in_prose] if is_prose else [passages.in_code, passages.in_remarks]:
-        theirs = {passage.text for passage in read(other)} - given[read]
-        for passage in read(text):
+        theirs = {passage.text for passage in _passages(read, other)} - given[read]
+        for passage in _passages(read, text):
             if passage.text in theirs:
-                shared[passage.start : passage.end] = [True] * (passage.end - passage.start)
-    runs = groupby(zip(text, shared, strict=True), key=lambda letter: letter[1])
-    return [("".join(letter for letter, _ in run), is_shared) for is_shared, run in runs]
+                shared[passage.start : passage.end] = b"s" * (passage.end - passage.start)
+    runs = re.finditer(rb"(s+)|[^s]+", shared)
+    return [(text[run.start() : run.end()], bool(run[1])) for run in runs]
+
+
+@lru_cache(1024)  # an answer is read for both sides of every pair that it is in
+def _passages(read: passages.Reader, answer: str) -> list[passages.Passage]:
+    return read(answer)

@@ -1,6 +1,5 @@
 """Workers on this machine. Each has one job at a time, so a death is traced to its job."""
 
-import gc
 import os
 import signal
 import subprocess
@@ -11,6 +10,7 @@ from multiprocessing.connection import Connection, Pipe, wait
 
 from foldlab.errors import UsageError
 from foldlab.store import Record
+from foldlab.workers import collect_garbage_less_often
 from foldlab.workers.job import Batch, Job, failed
 
 TRIES = 2
@@ -118,11 +118,9 @@ class _Process:
 
 def serve(descriptor: int) -> None:
     """A worker's process. It ends when the pipe closes, as it does if the main one is killed."""
-    gc.disable()  # imports leave no garbage, and looking for it takes a fifth of their time
+    collect_garbage_less_often()
     from foldlab.workers.worker import Worker
 
-    gc.freeze()
-    gc.enable()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # so that its sandbox is closed
     pipe = Connection(descriptor)
     with suppress(EOFError, ConnectionError), closing(Worker(pipe.recv())) as worker:

@@ -21,7 +21,7 @@ LINUX_LIBRARIES = {"landlock": "1.0.0.dev5", "pyseccomp": "0.1.2"}  # if this ma
 LINUX = {"sys_platform": "linux", "platform_system": "Linux", "os_name": "posix", "extra": ""}
 NOT_FOR_GRADING = (
     *("audit/", "batch/", "copies/", "course/", "demo/", "gradebook/", "marking/", "marks/"),
-    *("release/", "reports/", "store/", "exports/nbgrader/", "exports/otter/"),
+    *("release/", "reports/", "store/", "workers/", "exports/nbgrader/", "exports/otter/"),
     *("cli.py", "__main__.py"),
 )
 
