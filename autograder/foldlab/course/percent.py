@@ -1,8 +1,8 @@
-"""Percent-format files, read by jupytext, with each cell's line and its marker validated."""
+"""Files in jupytext's percent format, with each cell's line and its marker validated."""
 
 import ast
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -14,6 +14,16 @@ MARKER = re.compile(r"\s*#\s*%%(\s|$)")
 # Without its space, jupytext would take this marker for a cell magic and merge two cells.
 CRAMPED_MARKER = re.compile(r"\s*#\s*%%(\[|\w+=)|\s*#\s*%\s+(\[markdown\]|\w+=\")")
 LAYOUT = {"lines_to_next_cell", "cell_marker", "region_name"}  # jupytext's own records
+
+PLAIN_OPTION = re.compile(r' (\w+)=("[^"\\]*"|(?:0|[1-9][0-9]*)(?:\.[0-9]+)?)')
+PLAIN_MARKER = re.compile(rf"# %%( \[markdown\])?(?:{PLAIN_OPTION.pattern})*")
+OTHER_MARKER = re.compile(r"(?m)^\s*#\s*(%%|In\[|<codecell>)")
+# A comment that jupytext may take for a magic, a shell command, `help?` or an escaped marker.
+SPECIAL_COMMENT = re.compile(
+    r"(?m)^\s*#[#\s]*?(?:[%!?+]|\w+ *= *[%!]|[^\s#]\S*\?\s*$"
+    r"|(?:cat|cd|copy|cp|echo|[dl]dir|ls|mkdir|mv|ren|rm|rmdir)(?!\S))"
+)
+Parsed = tuple[Any, str, dict[str, Any]]  # a cell's kind, source and options
 
 
 @dataclass(frozen=True)
@@ -30,8 +40,6 @@ class SourceCell:
 
 def read_cells(path: Path, allowed: Mapping[str, tuple[type, ...]]) -> list[SourceCell]:
     """A file's cells. `allowed` gives the options that a marker may have, and their types."""
-    import jupytext  # here, because it imports much of Jupyter
-
     lines = read_text(path).splitlines()
     for number, line in enumerate(lines, 1):
         if CRAMPED_MARKER.match(line):
@@ -43,16 +51,45 @@ def read_cells(path: Path, allowed: Mapping[str, tuple[type, ...]]) -> list[Sour
 
     cells = []
     after = 0
-    for node in jupytext.reads("\n".join(lines[markers[0] - 1 :]), fmt="py:percent").cells:
+    parsed = _plain_cells(lines, markers, allowed) or _jupytext_cells(lines[markers[0] - 1 :])
+    for kind, source, options in parsed:
         at = next((number for number in markers if number > after), markers[-1])
-        after = at + len(node.source.splitlines())  # a `# %%` within a string starts no cell
-        options = {key: value for key, value in node.metadata.items() if key not in LAYOUT}
-        cell = SourceCell(path, at, node.cell_type, node.source.rstrip(), options)
-        if node.cell_type == "raw":
+        after = at + len(source.splitlines())  # a `# %%` within a string starts no cell
+        cell = SourceCell(path, at, kind, source.rstrip(), options)
+        if kind == "raw":
             raise cell.error("a cell is code or [markdown], not raw")
         _validate(cell, lines[at - 1], allowed)
         cells.append(cell)
     return cells
+
+
+def _plain_cells(lines: list[str], markers: list[int], allowed: Collection[str]) -> list[Parsed]:
+    """Empty if any cell needs jupytext, whose import would slow the start of every `grade`."""
+    cells = []
+    for start, end in zip(markers, [*markers[1:], len(lines) + 1], strict=True):
+        marker, source = lines[start - 1], "\n".join(lines[start : end - 1])
+        options = {name: ast.literal_eval(value) for name, value in PLAIN_OPTION.findall(marker)}
+        plain = PLAIN_MARKER.fullmatch(marker)
+        if not plain or options.keys() - allowed or OTHER_MARKER.search(source):
+            return []
+        if is_markdown := bool(plain[1]):
+            if re.search(r"(?m)^[^#\n]", source):
+                return []
+            source = re.sub(r"(?m)^# ?", "", source)
+        is_open = any(source.count(quotes) % 2 for quotes in ('"""', "'''", "```", "~~~"))
+        if is_open or SPECIAL_COMMENT.search(source):
+            return []
+        cells.append(("markdown" if is_markdown else "code", source, options))
+    return cells
+
+
+def _jupytext_cells(lines: list[str]) -> list[Parsed]:
+    import jupytext
+
+    return [
+        (node.cell_type, node.source, {k: v for k, v in node.metadata.items() if k not in LAYOUT})
+        for node in jupytext.reads("\n".join(lines), fmt="py:percent").cells
+    ]
 
 
 def _refuse_code(path: Path, preamble: list[str]) -> None:
