@@ -261,11 +261,14 @@ def export(
 
 
 def _open_course(path: Path | None) -> "Course":
-    from foldlab.course import find_course
+    from foldlab.course import demo_root, find_course
 
     course = find_course(path)
-    if course.is_demo:
+    if course.root == demo_root():
         _warn_of_public_key()
+    elif course.is_demo:  # the example course, or a copy of it
+        advice = "Before a release for a real class, put 30 or more random characters there."
+        typer.echo(f"{course.source / 'key.txt'}: this key is public. {advice}", err=True)
     return course
 
 

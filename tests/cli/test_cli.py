@@ -54,6 +54,12 @@ def test_a_command_that_uses_the_demo_key_says_that_it_is_public(foldlab, name):
     assert "key is public" in foldlab(name, "--lab", "none")[2]
 
 
+def test_another_course_with_the_public_key_is_told_which_file_to_change(foldlab, tmp_path):
+    TinyCourse(tmp_path).write("key.txt", "public-demo-key")
+    said = foldlab("audit", "--lab", "none")[2]
+    assert "key.txt" in said and "key is public" in said and "demo course" not in said
+
+
 def test_a_failed_audit_exits_1(foldlab, tmp_path):
     TinyCourse(tmp_path)
     misjudged = '# %% right="wrong, in truth"\ndef spread(values): return 0\n'

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -5,10 +6,12 @@ import nbformat
 import pytest
 
 from foldlab.errors import UsageError
+from foldlab.grader import Grader
 from support.tiny_course import LESSON, TinyCourse
 
 SOURCE = "spread/lesson.py"
 BEGIN, END = "    # BEGIN SOLUTION\n", "    # END SOLUTION\n"
+CHOICE = "from foldlab.checks import choice\nsign = choice('choice_sign', answer='b', hint='?')\n"
 
 
 @pytest.fixture
@@ -187,3 +190,22 @@ def test_the_digest_needs_no_heavy_library(tiny):
         "print({'numpy', 'nbformat', 'jupytext', 'nbgrader'} & sys.modules.keys())"
     )
     assert subprocess.check_output([sys.executable, "-c", script], cwd=tiny.root) == b"set()\n"
+
+
+@pytest.mark.parametrize(
+    ("answer", "statuses"),
+    [
+        ("def spread(values):\n    return 1", ["passed"]),
+        ("spread = list(range(10**6))", ["passed"]),
+        ("spread = int('a')", ["student_error"]),
+        (None, ["not_attempted"]),
+    ],
+)
+def test_a_student_sees_an_answer_whose_checks_are_all_hidden_as_given(tiny, answer, statuses):
+    tiny.write("spread/hidden.py", tiny.read("spread/public.py") + CHOICE)
+    tiny.write("spread/public.py", "")
+    course = tiny.open()
+    notebook = course.notebook_with("spread", {"spread": answer} if answer else {}, False)
+    with Grader(course.lab("spread"), hidden=False) as public:
+        [result] = public.grade(json.dumps(notebook).encode(), only={"spread"}).questions
+    assert ([check.status for check in result.checks], result.earned) == (statuses, 0)

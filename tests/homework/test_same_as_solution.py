@@ -166,6 +166,7 @@ def test_a_new_lab_audits_and_releases_and_is_checked_without_its_solution(cours
     solved = (course.root / "solutions/hw.ipynb").read_text()
     assert "standardise: passed" in solved
     assert "grader failed" not in solved
+    assert "chance_of_six: recorded" in solved and "not attempted" not in solved
     zipfile.ZipFile(course.root / "release/hw.zip").extractall(course.root / "home")
     folder = course.root / "home/hw"
     stored = json.loads((folder / "checks/expected.json").read_text())

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from foldlab.checks import mistakes
+from foldlab.checks import definition, mistakes
 from foldlab.checks.analysis import Analysis
 from foldlab.checks.choices import is_one_letter
 from foldlab.checks.definition import Check
@@ -31,6 +31,16 @@ PROBLEM_MISTAKES = {
     "crash": mistakes.CRASH,
     "oversized": mistakes.TOO_LARGE,
 }
+
+
+@definition.check("every question whose checks are all hidden")
+def is_defined(student: Student, rng: np.random.Generator) -> None:
+    """The answer is defined."""
+    try:
+        student.value()
+    except NoValue as stop:
+        if stop.problem.kind != "oversized":  # the hidden checks may never ask for all of it
+            raise
 
 
 def mark(
@@ -61,6 +71,7 @@ def _mark_question(
 ) -> QuestionResult:
     if question.kind == "choice":
         checks = (is_one_letter, *checks)
+    checks = checks or (is_defined,)  # with no check at all, an answer would count as blank
     withheld = 0.0 if any(check.hidden for check in checks) else question.hidden_points
     weight = sum(check.points for check in checks)
     scale = (question.points - withheld) / weight if weight else 0.0

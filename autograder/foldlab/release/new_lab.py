@@ -1,5 +1,6 @@
 """A new lab in a course: small, working, and with one question of each usual kind."""
 
+import re
 import shlex
 from pathlib import Path
 
@@ -18,7 +19,8 @@ def new_lab(course: Course, name: str) -> None:
     folder = course.source / name
     if taken := [path for path in course.source.iterdir() if path.name.lower() == name.lower()]:
         raise UsageError(f"{taken[0]}: already exists; give the new lab another name")
-    title = name.replace("_", " ").replace("-", " ").capitalize()
+    title = " ".join(re.findall(r"[A-Za-z]+|\d+", name))  # "homework1" is "Homework 1"
+    title = title[0].upper() + title[1:]
     texts = {file: template(f"new-lab/{file}.txt").replace("LAB_TITLE", title) for file in FILES}
     write_files(folder, {file: text.encode() for file, text in texts.items()})
     options = f"--lab {name}"
