@@ -118,10 +118,15 @@ def test_a_change_reaches_the_questions_that_depend_on_it(tmp_path, file, old, n
 @pytest.mark.parametrize(
     ("file", "old", "new", "reached"),
     [
-        ("splits/public/forward.py", '"forward_cv_error",', '"forward_cv_error" + "",', "forward"),
-        ("splits/hidden/worlds.py", "DRIFT = Truth(", "DRIFT = 0 or Truth(", "forward"),
         (
-            "splits/hidden/worlds.py",
+            "splits/public/dependence.py",
+            '"forward_cv_error",',
+            '"forward_cv_error" + "",',
+            "forward",
+        ),
+        ("splits/hidden/cases.py", "DRIFT = Truth(", "DRIFT = 0 or Truth(", "forward"),
+        (
+            "splits/hidden/cases.py",
             "K = 3",
             "K = 4",
             "grouped forward oversampled weighted column",

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from hashlib import sha256
 from typing import Any
 
 import numpy as np
@@ -12,7 +11,8 @@ from foldlab.checks import mistakes
 from foldlab.checks.definition import Check, Declaration, Judge
 from foldlab.checks.differences import Comparison, family
 from foldlab.checks.observation import Arguments, Observation, Use, request_to
-from foldlab.checks.student import NoValue, Student
+from foldlab.checks.rows import rng_for
+from foldlab.checks.student import Student, may_fail
 from foldlab.checks.verdict import Difference, Failure
 from foldlab.sandbox.library_calls import matcher
 from foldlab.sandbox.observing import digest
@@ -140,7 +140,7 @@ class SolutionQuestion(Declaration):
 
     def _draw(self, key: str, count: int) -> list[Arguments]:
         assert self.inputs
-        rng = np.random.default_rng(list(sha256(f"{key}/{self.name}".encode()).digest()))
+        rng = rng_for(key, self.name)
         drawn = [self.inputs(rng) for _ in range(count)]
         if not isinstance(drawn[0], Mapping):
             raise TypeError(f"the inputs of {self.name} must be a dict, from names to arguments")
@@ -176,12 +176,9 @@ class SolutionQuestion(Declaration):
         return inputs, [Observation.of(value) for value in values]
 
     def _agrees(self, student: Student, arguments: Arguments, expected: Observation) -> bool:
-        try:
+        with may_fail():
             return all(d.is_slip for _, d in self._compare(student, [arguments], [expected]))
-        except NoValue as stop:
-            if stop.problem.kind != "error":
-                raise
-            return False
+        return False
 
     def _compare(
         self, student: Student, inputs: Sequence[Arguments | None], expected: Sequence[Observation]

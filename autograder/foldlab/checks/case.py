@@ -3,13 +3,12 @@
 import copy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any, Self
 
 from numpy.random import Generator
 
 from foldlab.checks import mistakes
-from foldlab.checks.folds import Fold, Identify, predictions_of
+from foldlab.checks.folds import Identify
 from foldlab.checks.following import follow_rows
 from foldlab.checks.losses import LOG_LOSS, Loss
 from foldlab.checks.rows import Rows
@@ -34,7 +33,7 @@ class Case:
         /,
         *,
         loss: Loss = LOG_LOSS,
-        model: Recording | Sequence[Recording] | None = None,  # several are the `candidates`
+        model: Recording | Sequence[object] | None = None,  # several are the `candidates`
         identify: FollowRows | None = None,  # for rows that a step changes, see `follow_rows`
         note: str = "",  # what is special here, for feedback: "with group ids that are text"
         mistake: Mistake | None = None,  # what any failure on this case is called
@@ -43,7 +42,7 @@ class Case:
         **others: Any,
     ) -> None:
         self.data, self.loss, self.identify, self.others = data, loss, identify, others
-        self.model = _recorder_for(data) if model is None else model
+        self.model = _recorder_for(data) if model is None else _recorded(model, data)
         self.note, self.mistake, self.may_fail = note, mistake, may_fail
         self.weights_as_counts = weights_as_counts
         self.pinned = True  # so that an answer that ignores its seed can be measured too
@@ -111,11 +110,6 @@ class Trial(Trace):
     student: Student
     rng: Generator
 
-    @cached_property
-    def predictions(self) -> list[Fold]:
-        """Every fit with all that it predicted, whether or not that reached the value."""
-        return predictions_of(self.run, self.data, self.loss, self.case.find)
-
     def again(self, **changes: Any) -> "Trial":
         return self.case.but(**changes).trial(self.student, self.rng)
 
@@ -136,7 +130,17 @@ class Trial(Trace):
 Rule = Callable[[Trial], object]
 
 
-def _recorder_for(data: Rows) -> Recording:
+def _recorded(model: Recording | Sequence[object], data: Rows) -> Recording | list[Recording]:
+    """Candidates may be bare learners, which feedback then names by their places."""
+    if isinstance(model, Recording):
+        return model
+    return [
+        each if isinstance(each, Recording) else _recorder_for(data, each, f"candidates[{place}]")
+        for place, each in enumerate(model)
+    ]
+
+
+def _recorder_for(data: Rows, learner: object = None, name: str = "model") -> Recording:
     if data.y.dtype.kind == "f":
-        return RegressionRecorder()
-    return Recorder(classes=max(2, int(data.y.max()) + 1))
+        return RegressionRecorder(learner, name)
+    return Recorder(learner, name, classes=max(2, int(data.y.max()) + 1))

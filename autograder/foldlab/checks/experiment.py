@@ -8,16 +8,17 @@ would be an answer, so it is hidden, and students get only its numbers for the e
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import astuple, dataclass, field, replace
 from functools import cache, partial
-from hashlib import sha256
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import joblib
 import numpy as np
-from numpy.random import Generator, default_rng
+from numpy.random import Generator
 
 from foldlab.checks import mistakes
 from foldlab.checks.definition import Check
-from foldlab.checks.run import Run, kind_of
+from foldlab.checks.rows import rng_for
+from foldlab.checks.run import Run
 from foldlab.checks.student import Student
 from foldlab.checks.values import agrees
 from foldlab.checks.verdict import Credit, Failure, require
@@ -82,6 +83,8 @@ class Experiment:
         self._measure: Callable[..., Measured] | None = None  # students' copies have none
         # A whole class meets the same arguments and seeds, so each dataset is measured once.
         self._remembered: dict[str, Callable[..., Measured]] = {}
+        # The public checks judge the same calls, so each answer makes them once.
+        self._results: WeakKeyDictionary[Student, dict[str, _Result]] = WeakKeyDictionary()
 
     def public(self, arguments: Arguments) -> list[Check]:
         def made(name: str, title: str, share: float, judge: Any, *after: Check) -> Check:
@@ -135,11 +138,20 @@ class Experiment:
 
     def _ask(self, demand: Demand, arguments: Arguments, student: Student, rng: Generator) -> None:
         """Students hold the examples' numbers, so the grader also tries seeds from the key."""
-        demand(self._example(arguments, student, rng))
+        results = self._results.setdefault(student, {})
+
+        def shared(name: str, make: Callable[[], _Result]) -> _Result:
+            results[name] = results.get(name) or make()
+            student.last_call = results[name].call
+            return results[name]
+
+        demand(shared("example", lambda: self._example(arguments, student, rng)))
         if self._measure:
-            secret = default_rng(list(sha256(f"{student.lab.key}/{self.name}".encode()).digest()))
+            secret = rng_for(student.lab.key, self.name)
             try:
-                demand(self._result(arguments, student, secret, DATASETS + 1))
+                demand(
+                    shared("key", lambda: self._result(arguments, student, secret, DATASETS + 1))
+                )
             except Failure as failure:  # its figures could be typed into the next submission
                 happened = "passes on the example seeds, but not on others"
                 raise Failure(failure.mistake, happened) from failure
@@ -167,7 +179,8 @@ class Experiment:
             return self._measure(**given, seed=seed)
 
         remembered = self._remembered.setdefault(joblib.hash(given), cache(measure))
-        return _Result(*_numbers(student.call(**given, seeds=seeds)), seeds, remembered)
+        mean, error = _numbers(student.call(**given, seeds=seeds))
+        return _Result(mean, error, seeds, remembered, student.last_call)
 
 
 @dataclass(frozen=True)
@@ -176,6 +189,7 @@ class _Result:
     error: float | None
     seeds: list[int]
     measure: Callable[..., Measured]
+    call: str  # as feedback words it
 
     def require_known(self) -> None:
         self._summed_up()
@@ -233,9 +247,7 @@ class _Result:
 
 def _numbers(run: Run) -> tuple[float, float | None]:
     """The mean, and the standard error if there is one."""
-    value = run.value.tolist() if isinstance(run.value, np.ndarray) else run.value
-    if not isinstance(value, list):
+    if not isinstance(run.value, list) and not getattr(run.value, "ndim", 0):
         return run.number(), None
-    happened = f"returned {kind_of(run.value)}, not a mean and a standard error"
-    require(len(value) == 2, mistakes.WRONG_TYPE, happened)
+    run.sequence("a mean and a standard error", 2)
     return run.item(0).number(), run.item(1).number()

@@ -28,7 +28,7 @@ class Fold(Split):
     data: Rows
     loss: Loss
 
-    @property
+    @cached_property
     def outcome(self) -> Outcome:
         weights = None if self.loss.weights is None else self.loss.weights[self.scored]
         return Outcome(self.data.y[self.scored], self.output, weights, self.scored)
@@ -45,7 +45,10 @@ class Fold(Split):
 
     @property
     def uses_every_row(self) -> bool:
-        return bool(among(np.arange(len(self.data)), np.append(self.given, self.scored)).all())
+        n = len(self.data)
+        if len(self.given) + len(self.scored) < n:
+            return False
+        return bool(among(np.arange(n), np.concatenate([self.given, self.scored])).all())
 
     def only(self, at: Ints | NDArray[np.bool_]) -> "Fold":
         """With only some of its predictions: `at` indexes `scored`."""
@@ -55,11 +58,13 @@ class Fold(Split):
         return replace(self, scored=scored, X=X, output=output, batch=batch)
 
     def held_out(self) -> "Fold":
-        return self.only(self._is_new)
+        return self._new_part or self
 
     @cached_property
-    def _is_new(self) -> NDArray[np.bool_]:
-        return ~among(self.scored, self.given)
+    def _new_part(self) -> "Fold | None":
+        """None if all of it is new."""
+        was_given = among(self.scored, self.given)
+        return self.only(~was_given) if was_given.any() else None
 
     def asked_once(self) -> "Fold":
         """A row that was predicted again later counts once. Copies within one table all count."""
@@ -83,11 +88,13 @@ def predictions_of(run: Run, data: Rows, loss: Loss, identify: Identify | None) 
         trained = identify(fit, fit.X) if identify else data.find(fit.X)
         scored = np.concatenate([identify(fit, t) for t in tables]) if identify else data.find(X)
         batch = np.arange(len(tables)).repeat([len(table) for table in tables])
-        known = ~among(batch, batch[scored == UNKNOWN])
-        if UNKNOWN not in trained and known.any():  # work on other data may be only for a print
-            folds.append(
-                Fold(trained, scored, fit, X, fit.output(X), batch, data, loss).only(known)
-            )
+        if UNKNOWN in trained:  # work on other data may be only for a print
+            continue
+        fold = Fold(trained, scored, fit, X, fit.output(X), batch, data, loss)
+        if UNKNOWN in scored:
+            fold = fold.only(~among(batch, batch[scored == UNKNOWN]))
+        if len(fold.scored):
+            folds.append(fold)
     require(folds, mistakes.OTHER_DATA, "gave the model rows that are not rows of `X`")
     return folds
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from foldlab.checks.rows import UNKNOWN, Rows
+from foldlab.checks.rows import UNKNOWN, Rows, in_order
 from simulator.risk import Floats, Ints
 
 FEWEST_VALUES = 6  # fewer values than this fit some column by chance
@@ -34,7 +34,7 @@ def _by_unchanged_values(data: Rows, X: Floats) -> Ints:
     """For steps that keep, add or fill in cells: a value that only one cell has names its row."""
     values, owners, observed = _cells(data)
     given = X.astype(np.float32).astype(float)
-    at = np.searchsorted(values, given).clip(max=len(values) - 1)
+    at = np.minimum(values.searchsorted(given), len(values) - 1)
     return _vote(np.where(values[at] == given, owners[at], UNKNOWN), observed)
 
 
@@ -44,7 +44,7 @@ def _cells(data: Rows) -> tuple[Floats, Ints, Ints]:
     cells = data.X.astype(np.float32).ravel()
     order = np.argsort(cells)
     values = cells[order]
-    tied = np.r_[False, values[1:] == values[:-1], False]
+    tied = np.concatenate([[False], values[1:] == values[:-1], [False]])
     alone = np.isfinite(values) & ~tied[1:] & ~tied[:-1]
     owners = np.where(alone, order // data.X.shape[1], UNKNOWN)
     return values.astype(float), owners, np.isfinite(data.X).sum(axis=1)
@@ -132,10 +132,9 @@ def _pairs_apart(n: int, gap: int) -> Ints:
 
 
 def _nearest(marks: Floats, values: Floats) -> Ints:
-    order = np.argsort(marks)[: np.isfinite(marks).sum()]
-    in_order = marks[order]
-    rows = order[np.searchsorted((in_order[1:] + in_order[:-1]) / 2, values)]
-    return np.where(np.abs(marks[rows] - values) <= NEAR * np.ptp(in_order), rows, UNKNOWN)
+    order, midpoints = in_order(marks.tobytes())
+    rows, span = order[midpoints.searchsorted(values)], marks[order[-1]] - marks[order[0]]
+    return np.where(np.abs(marks[rows] - values) <= NEAR * span, rows, UNKNOWN)
 
 
 def _ranks(X: Floats, among: Floats) -> Floats:

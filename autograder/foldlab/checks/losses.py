@@ -51,7 +51,7 @@ class Loss:
             return self.of_fold(outcome)
         losses = self.of_rows(outcome.y, outcome.output)
         if outcome.weights is None:
-            return float(losses.mean())
+            return float(losses.sum() / len(losses))
         return float(losses @ outcome.weights / outcome.weights.sum())
 
     def weighted(self, weights: Floats) -> "Loss":

@@ -4,7 +4,6 @@ import traceback
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from functools import partial
-from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +14,7 @@ from foldlab.checks.choices import is_one_letter
 from foldlab.checks.definition import Check
 from foldlab.checks.loading import ChecksByQuestion
 from foldlab.checks.locating import point_to_the_line
+from foldlab.checks.rows import rng_for
 from foldlab.checks.solution import Solution
 from foldlab.checks.student import NoValue, Student
 from foldlab.checks.verdict import Credit, Failure, Undecided
@@ -135,11 +135,10 @@ def _judge(check: Check, student: Student, blank: CheckResult, doubts: list[str]
     """The reason of a check that is undecided is added to `doubts`."""
     # Every student meets the same data. Public checks use no key, so the notebook agrees.
     key = student.lab.key if check.hidden else ""
-    seed = sha256(f"{key}/{student.question}/{check.name}".encode()).digest()
     ended = partial(replace, blank)
     student.last_call, student.last_run = f"`{student.question}`", None
     try:
-        credit = _credit(check, student, np.random.default_rng(list(seed)))
+        credit = _credit(check, student, rng_for(key, student.question, check.name))
     except Failure as failure:
         if isinstance(failure, Undecided):  # with no detail, as it may be shown before the deadline
             doubts.append(f"{failure.mistake.title}.")

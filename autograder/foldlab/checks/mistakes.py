@@ -175,7 +175,7 @@ SIGN_FLIPPED = Mistake(
     "sign_flipped", "Sign flipped", "Is this a loss, where lower is better, or a score?"
 )
 HARD_LABELS = Mistake(
-    "hard_labels", "Hard labels", "Does log loss judge predicted classes, or probabilities?"
+    "hard_labels", "Hard labels", "Should the result judge predicted classes, or probabilities?"
 )
 WRONG_COLUMN = Mistake(
     "wrong_column", "The other class's probability", "Which class does each column stand for?"
@@ -197,7 +197,7 @@ SUM_FOR_MEAN = Mistake(
     "sum_for_mean", "Sum for mean", "Should the result grow when there is more to add up?"
 )
 WRONG_AVERAGE = Mistake(
-    "wrong_average", "Wrong average", "How should the folds' losses become one number?"
+    "wrong_average", "Wrong average", "How should the folds' results become one number?"
 )
 WEIGHTS_IGNORED = Mistake(
     "weights_ignored", "Weights ignored", "Where do the weights enter your result?"

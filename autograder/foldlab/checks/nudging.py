@@ -13,7 +13,7 @@ import numpy as np
 from foldlab.checks.folds import Fold
 from foldlab.checks.losses import certain_of
 from foldlab.checks.run import Run
-from foldlab.checks.student import NoValue
+from foldlab.checks.student import may_fail
 from foldlab.checks.values import agrees
 from foldlab.checks.verdict import Failure
 from foldlab.sandbox.evidence import Nudges
@@ -60,14 +60,8 @@ class Nudger:
     def _moves_with(self, nudges: Nudges) -> bool:
         assert self._run.again
         self._calls += 1
-        with suppress(Failure):
-            try:
-                return not agrees(
-                    self._run.again(nudges=nudges).number(), self._value, exactly=True
-                )
-            except NoValue as stop:
-                if stop.problem.kind != "error":
-                    raise
+        with suppress(Failure), may_fail():
+            return not agrees(self._run.again(nudges=nudges).number(), self._value, exactly=True)
         return True
 
 

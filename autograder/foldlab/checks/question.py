@@ -1,6 +1,6 @@
 """Makes the checks of a question that asks for a cross-validated loss."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
@@ -21,7 +21,7 @@ FOLDS, VALUE, HIDDEN = 0.10, 0.15, 0.25
 SEED, TRUTH = 0.10, 0.05  # of HIDDEN; the other cases have the rest
 TRIES = 8
 
-MakeCase = Callable[[int, int, Generator], Case | Sequence[Case]]  # rows, folds, rng
+MakeCase = Callable[[int, int, Generator], Case | Iterable[Case]]  # rows, folds, rng
 MakeCases = Callable[[Generator], Iterable[Case]]
 Rules = Rule | Sequence[Rule]
 
@@ -70,7 +70,7 @@ class CVQuestion(Declaration):
         return checks
 
     def _runs(self, student: Student, rng: Generator) -> None:
-        self._make(self.rows, 2, rng)[0].trial(student, rng)
+        next(self._make(self.rows, 2, rng)).trial(student, rng)
 
     def _lesson(self, student: Student, rng: Generator) -> Credit:
         # These rows divide evenly, so that a slip with the leftover ones is no missed lesson.
@@ -82,13 +82,13 @@ class CVQuestion(Declaration):
         return credits[0] if credits else Credit(figures=(trial.diagram(),))
 
     def _folds(self, student: Student, rng: Generator) -> None:
-        _obey(self.also, self._make(self.rows - 1, 4, rng)[0], student, rng)
+        _obey(self.also, next(self._make(self.rows - 1, 4, rng)), student, rng)
 
     def _value(self, student: Student, rng: Generator) -> None:
         _apply(self.value, self._clear_trial(self.rows + 24, 4, student, rng))
 
     def _seed(self, student: Student, rng: Generator) -> None:
-        _obey(self.seeded, self._make(self.rows + 12, 2, rng)[0], student, rng)
+        _obey(self.seeded, next(self._make(self.rows + 12, 2, rng)), student, rng)
 
     def _other_cases(self, student: Student, rng: Generator) -> None:
         every_rule = (*self.teaches, *self.also, *self.value)
@@ -103,14 +103,14 @@ class CVQuestion(Declaration):
     def _clear_trial(self, n: int, k: int, student: Student, rng: Generator) -> Trial:
         """The last fold may happen to be the best one too. Other rows will show which was meant."""
         for _ in range(TRIES):
-            trial = self._make(n, k, rng)[0].trial(student, rng)
+            trial = next(self._make(n, k, rng)).trial(student, rng)
             if not (trial.fault and trial.fault.in_doubt):
                 break
         return trial
 
-    def _make(self, n: int, k: int, rng: Generator) -> Sequence[Case]:
+    def _make(self, n: int, k: int, rng: Generator) -> Iterator[Case]:
         made = self.case(n, k, rng)
-        return [made] if isinstance(made, Case) else made
+        return iter([made] if isinstance(made, Case) else made)
 
 
 def cv_question(
@@ -127,7 +127,7 @@ def cv_question(
 ) -> CVQuestion:
     """`case(n, k, rng)` makes a call of about n rows and k folds. `rows` is the usual n.
 
-    If it makes a list, the lesson is judged on each of them, and the rest on the first.
+    If it makes several, the lesson is judged on each of them, and the rest on the first.
     `unrepaired` are the mistakes of an answer that adds nothing to the starter, or to the plain CV
     that the lab supplies: it earns nothing.
     """

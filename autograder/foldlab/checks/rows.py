@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
+from hashlib import sha256
 from typing import Any
 
 import numpy as np
@@ -26,10 +27,10 @@ class Rows:
         if X.shape[1] != self.X.shape[1]:
             return np.full(len(X), UNKNOWN)
         # Each is first matched to the nearest of ours along one fixed direction.
-        direction = np.sqrt(np.arange(2, X.shape[1] + 2))
-        order, midpoints = _in_order((self.X @ direction).tobytes())
+        direction = _direction(X.shape[1])
+        order, midpoints = in_order((self.X @ direction).tobytes())
         nearest = order[midpoints.searchsorted(X @ direction)]
-        matches = self.X[nearest]
+        matches = self.X.take(nearest, axis=0)
         if (matches == X).all():
             return nearest
         same = (np.abs(X - matches) <= 1e-6 * (1 + np.abs(X))).all(axis=1)
@@ -37,10 +38,15 @@ class Rows:
 
 
 @lru_cache(maxsize=16)
-def _in_order(floats: bytes) -> tuple[Ints, Floats]:
-    """The order of these numbers, and the points halfway between neighbours."""
+def _direction(columns: int) -> Floats:
+    return np.sqrt(np.arange(2, columns + 2))
+
+
+@lru_cache(maxsize=16)
+def in_order(floats: bytes) -> tuple[Ints, Floats]:
+    """The order of these numbers, NaNs left out, and the points halfway between neighbours."""
     values = np.frombuffer(floats)
-    order = values.argsort()
+    order = values.argsort()[: max(1, np.isfinite(values).sum())]
     return order, (values[order][1:] + values[order][:-1]) / 2
 
 
@@ -53,6 +59,11 @@ def among(rows: Ints, others: Ints) -> NDArray[np.bool_]:
 def traceable_rows(n: int, rng: Generator, columns: int = 4, classes: int = 2) -> Rows:
     """n distinct rows, as many of each class, in random order."""
     return Rows(rng.standard_normal((n, columns)), rng.permutation(np.arange(n) % classes))
+
+
+def rng_for(*names: str) -> Generator:
+    """The same draws for the same names, such as the course's key and a question."""
+    return np.random.default_rng(list(sha256("/".join(names).encode()).digest()))
 
 
 def draw_seed(rng: Generator) -> int:

@@ -80,15 +80,17 @@ def has_even_folds(splits: Splits) -> None:
 
 def trains_on_the_larger_part(splits: Splits) -> None:
     """Each model trains on the other folds, and is scored on one."""
-    happened = "trained on one fold and scored all the others"
-    require(not splits.is_swapped, mistakes.PARTS_SWAPPED, happened, splits.diagram())
+    if splits.is_swapped:
+        happened = "trained on one fold and scored all the others"
+        raise Failure(mistakes.PARTS_SWAPPED, happened, splits.diagram())
 
 
 def holds_out_each_row(splits: Splits) -> None:
     """Every row takes its turn at being held out, and is scored by a model that never saw it."""
     holds_out(splits)
-    happened = "scored only one fold, so the other rows never had their turn"
-    require(len(splits.folds) > 1, mistakes.FIRST_FOLD_ONLY, happened, splits.diagram())
+    if len(splits.folds) == 1:
+        happened = "scored only one fold, so the other rows never had their turn"
+        raise Failure(mistakes.FIRST_FOLD_ONLY, happened, splits.diagram())
     if not splits.is_swapped:  # a slip, which `k_fold` charges
         scores_every_row_once(splits)
 
@@ -183,24 +185,39 @@ def is_seeded(trace_with: Callable[[int], Trace], other_seed: int) -> None:
 
 def seeded(trial: Trial) -> None:
     """The rows are shuffled, and the seed decides how."""
-    is_seeded(lambda seed: trial.again(seed=seed, pinned=False), draw_seed(trial.rng))
+    is_seeded(*_by_seed(trial))
 
 
 def seeded_folds(trial: Trial) -> None:
     """The rows are shuffled, and the seed decides the folds."""
+    trial_for, other_seed = _by_seed(trial)
 
     def shuffled(seed: int) -> Trial:
-        again = trial.again(seed=seed, pinned=False)
+        again = trial_for(seed)
         is_shuffled(again, again.data.y)
         return again
 
-    follows_the_seed(shuffled, draw_seed(trial.rng))
+    follows_the_seed(shuffled, other_seed)
 
 
 def repeatable(trial: Trial) -> None:
     """The same seed gives the same result."""
     for seed in (0, draw_seed(trial.rng)):
         _is_the_same(*(trial.again(seed=seed, pinned=False) for _ in range(2)))
+
+
+def _by_seed(trial: Trial) -> tuple[Callable[[int], Trial], int]:
+    """The trial for any seed, and an unusual seed: its own if possible, which saves a call."""
+    own, call = trial.case["seed"], trial.student.last_call
+    is_unusual = own not in (0, *USUAL_SEEDS)
+
+    def trial_for(seed: int) -> Trial:
+        if is_unusual and seed == own:
+            trial.student.last_call = call
+            return trial
+        return trial.again(seed=seed, pinned=False)
+
+    return trial_for, own if is_unusual else draw_seed(trial.rng)
 
 
 def _is_the_same(first: Trace, second: Trace) -> None:

@@ -105,6 +105,14 @@ class Run:
         require(math.isfinite(value), mistakes.NOT_FINITE, f"returned {value}")
         return float(value)
 
+    def sequence(self, wanted: str, length: int | None = None) -> list[Any]:
+        """The value, which must be a list or an array with items. `wanted` says so in feedback."""
+        require(self.value is not None, mistakes.NO_RETURN, "returned `None`")
+        items = self.value.tolist() if isinstance(self.value, np.ndarray) else self.value
+        if not isinstance(items, list) or not items or length not in (None, len(items)):
+            raise Failure(mistakes.WRONG_TYPE, f"returned {kind_of(self.value)}, not {wanted}")
+        return items
+
     def mean(self) -> float:
         """Like `number`, but forgives an array or a list of numbers that was not yet averaged."""
         with suppress(TypeError, ValueError):

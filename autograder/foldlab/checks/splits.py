@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from foldlab.checks.rows import among
-from foldlab.results import RowDiagram
+from foldlab.checks.verdict import Failure
+from foldlab.results import Mistake, RowDiagram
 from simulator.risk import Ints
 
 MAX_LINES = 25
@@ -46,6 +47,16 @@ class Splits:
     def grouping(self) -> frozenset[frozenset[int]]:
         """Which rows were scored together, whatever the order."""
         return frozenset(frozenset(fold.scored.tolist()) for fold in self.folds)
+
+    def forbid(self, faulty: Sequence[Ints], mistake: Mistake, happened: str, caption: str) -> None:
+        """Fail if any fold has `faulty` rows, and mark them in the diagram.
+
+        In `happened`, `{count}` is their number, `{most}` the most in one fold, and `{n}` is n.
+        """
+        if most := max(map(len, faulty)):
+            count = len(np.unique(np.concatenate(faulty)))
+            happened = happened.format(count=count, most=most, n=self.n)
+            raise Failure(mistake, happened, self.diagram(faulty, caption))
 
     def diagram(self, faulty: Iterable[Ints] = (), caption: str = "") -> RowDiagram:
         """`faulty` gives the rows to mark, for each fold in turn."""

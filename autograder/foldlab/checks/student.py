@@ -208,14 +208,18 @@ def _describe_use(name: str, use: Use | None, arguments: Arguments | None) -> st
     return f"`{name}`, used with {_describe('', arguments or {})},"
 
 
+def _short(number: object) -> object:
+    return float(f"{number:.6g}") if isinstance(number, float) else number
+
+
 def _describe(function: str, arguments: Mapping[str, object]) -> str:
     """`cv_error(model, X, y, k=4, seed=0)` on 23 rows"""
     shown, rows = [], ""
     for name, value in arguments.items():
         if isinstance(value, int | float | np.number):
-            shown.append(f"{name}={value}")
+            shown.append(f"{name}={_short(value)}")
         elif isinstance(value, np.ndarray) and value.ndim == 1 and value.size <= 4:
-            shown.append(f"{name}={value.tolist()}")
+            shown.append(f"{name}={[_short(each) for each in value.tolist()]}")
         else:
             shown.append(name)
             if getattr(value, "ndim", 0) and isinstance(value, Sized) and not rows:

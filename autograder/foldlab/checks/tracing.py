@@ -5,7 +5,7 @@ the record gives the returned number exactly, it is taken. Otherwise the predict
 """
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from foldlab.checks.nudging import Nudger
 from foldlab.checks.rows import Rows, among
 from foldlab.checks.run import Run
 from foldlab.checks.splits import Splits
-from foldlab.checks.values import Fault, agrees, faults, right_values
+from foldlab.checks.values import Fault, agrees, averages, faults
 from foldlab.checks.verdict import Failure
 
 Reading = Sequence[Fold]
@@ -30,10 +30,12 @@ class Trace(Splits):
     loss: Loss
     value: float
     fault: Fault | None  # None if the value is the loss on these folds
+    # Every fit with all that it predicted, whether or not that reached the value.
+    predictions: Sequence[Fold] = field(default=(), kw_only=True)
 
     @property
     def right_value(self) -> float:
-        return right_values([fold.outcome for fold in self.folds], self.loss)[0]
+        return next(averages([fold.outcome for fold in self.folds], self.loss, self.loss.averages))
 
     @property
     def is_exact(self) -> bool:
@@ -56,7 +58,7 @@ def trace(
     value = run.number()
     asked = predictions_of(run, data, loss, identify)
     folds, fault = _read_plainly(value, asked, single) or _measure(run, asked)
-    return Trace(len(data), folds, data, loss, value, fault)
+    return Trace(len(data), folds, data, loss, value, fault, predictions=asked)
 
 
 def trace_any(
@@ -66,8 +68,9 @@ def trace_any(
     try:
         run.number()
     except Failure as failure:
-        folds = _likeliest(predictions_of(run, data, loss, identify))
-        return Trace(len(data), folds, data, loss, np.nan, Fault(failure.mistake, "no number"))
+        asked = predictions_of(run, data, loss, identify)
+        fault = Fault(failure.mistake, "no number")
+        return Trace(len(data), _likeliest(asked), data, loss, np.nan, fault, predictions=asked)
     return trace(run, data, loss, single=single, identify=identify)
 
 
@@ -208,7 +211,8 @@ def _explain(value: float, readings: Sequence[Reading]) -> Explanation | None:
 
 
 def _is_right(value: float, folds: Reading, *, exactly: bool) -> bool:
-    wanted = right_values([fold.outcome for fold in folds], folds[0].loss)
+    loss = folds[0].loss
+    wanted = averages([fold.outcome for fold in folds], loss, loss.averages)
     return any(agrees(value, right, exactly=exactly) for right in wanted)
 
 

@@ -1,5 +1,6 @@
 """The numbers that can be made of some folds' predictions, rightly and wrongly."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -25,7 +26,7 @@ class Fault:
 
 def agrees(value: float, wanted: float, *, exactly: bool = False) -> bool:
     """Whether a student's number is `wanted`, or else that rounded to three places or more."""
-    if not np.isfinite(wanted):
+    if not math.isfinite(wanted):
         return False
     if exactly:
         return abs(value - wanted) <= EXACT * (1 + abs(wanted))
@@ -34,23 +35,25 @@ def agrees(value: float, wanted: float, *, exactly: bool = False) -> bool:
 
 def right_values(outcomes: Sequence[Outcome], loss: Loss) -> list[float]:
     """What each of the loss's ways of averaging gives."""
-    return [float(value) for way in loss.averages for value in _averaged(way, outcomes, loss)]
+    return list(averages(outcomes, loss, loss.averages))
 
 
-def _averaged(way: str, outcomes: Sequence[Outcome], loss: Loss) -> list[float]:
-    if way == "pooled":
-        return [loss.mean(_pooled(outcomes)) ** loss.power]
-    if way == "rows":
-        return [loss.mean(_each_row_once(outcomes)) ** loss.power]
+def averages(outcomes: Sequence[Outcome], loss: Loss, ways: Sequence[str]) -> Iterator[float]:
+    """One by one, since the first is most often the one that is looked for."""
     sizes = np.array([len(outcome.y) for outcome in outcomes])
     means = np.array([loss.mean(outcome) for outcome in outcomes])
-    if way == "folds_by_size":
-        return [means**loss.power @ sizes / sizes.sum()]
-    values = [(means**loss.power).mean(), means.mean() ** loss.power]  # a root, before or after
-    if outcomes[0].weights is not None:  # the weights may also be scaled once, to a mean of 1
-        totals = _totals(outcomes)
-        values.append((means * totals / sizes).mean() / (totals.sum() / sizes.sum()))
-    return values
+    for way in ways:
+        if way == "folds":
+            yield float((means**loss.power).mean())  # a root may be taken before or after
+            yield float(means.mean() ** loss.power)
+            if outcomes[0].weights is not None:  # they may also be scaled once, to a mean of 1
+                totals = _totals(outcomes)
+                yield float((means * totals / sizes).mean() / (totals.sum() / sizes.sum()))
+        elif way == "folds_by_size":
+            yield float(means**loss.power @ sizes / sizes.sum())
+        else:
+            together = _pooled(outcomes) if way == "pooled" else _each_row_once(outcomes)
+            yield float(loss.mean(together) ** loss.power)
 
 
 def faults(value: float, outcomes: Sequence[Outcome], loss: Loss, *, exactly: bool) -> list[Fault]:
@@ -95,7 +98,7 @@ def _other_averages(outcomes: Sequence[Outcome], loss: Loss) -> Iterator[tuple[f
     for way, words in AVERAGES.items():
         if way not in loss.averages and not (way == "rows" and loss.of_fold):
             fault = Fault(mistakes.WRONG_AVERAGE, f"{words.format(loss.name)}, not {asked}")
-            yield from ((value, fault) for value in _averaged(way, outcomes, loss))
+            yield from ((value, fault) for value in averages(outcomes, loss, [way]))
 
 
 def _wrong_averages(folds: Floats, name: str) -> Iterator[tuple[float, Fault]]:
@@ -113,19 +116,17 @@ def _wrong_averages(folds: Floats, name: str) -> Iterator[tuple[float, Fault]]:
 
 
 def _pooled(outcomes: Sequence[Outcome]) -> Outcome:
-    y, output, weights, _ = zip(*outcomes, strict=True)
-    joined = None if weights[0] is None else np.concatenate(weights)
-    return Outcome(np.concatenate(y), np.concatenate(output), joined)
+    y, output, *optional = zip(*outcomes, strict=True)
+    weights, rows = (None if parts[0] is None else np.concatenate(parts) for parts in optional)
+    return Outcome(np.concatenate(y), np.concatenate(output), weights, rows)
 
 
 def _each_row_once(outcomes: Sequence[Outcome]) -> Outcome:
     """All folds together, where a row that was scored m times has 1/m of its weight each time."""
     pooled = _pooled(outcomes)
-    places = [outcome.rows for outcome in outcomes if outcome.rows is not None]
-    if len(places) < len(outcomes):
+    if pooled.rows is None:
         return pooled
-    rows = np.concatenate(places)
-    shares = 1 / np.bincount(rows)[rows]
+    shares = 1 / np.bincount(pooled.rows)[pooled.rows]
     return pooled._replace(weights=shares if pooled.weights is None else shares * pooled.weights)
 
 

@@ -9,6 +9,7 @@ from foldlab.checks import (
     LOG_LOSS,
     MISCLASSIFICATION,
     RMSE,
+    Case,
     Failure,
     Fingerprint,
     Mistake,
@@ -26,7 +27,6 @@ from simulator.risk import Floats
 
 from ..public.choose_model import (
     WRONG_INDEX,
-    contest,
     deciding_folds,
     index_of,
     shared_folds,
@@ -47,11 +47,7 @@ RIVALS: list[tuple[Mistake, str, Callable[[Floats, Floats, Floats], Floats]]] = 
     (mistakes.WRONG_AVERAGE, "the median fold", lambda loss, *_: np.median(loss, -1)),
     (mistakes.WRONG_AVERAGE, "the best fold", lambda loss, *_: loss.min(-1)),
     (mistakes.WRONG_AVERAGE, "the worst fold", lambda loss, *_: loss.max(-1)),
-    (
-        mistakes.WRONG_AVERAGE,
-        "folds won",
-        lambda loss, *_: (loss > loss[:, ::-1]).sum(-1),
-    ),
+    (mistakes.WRONG_AVERAGE, "folds won", lambda loss, *_: (loss > loss[:, ::-1]).sum(-1)),
     (mistakes.ROUNDED, "errors rounded to two places", lambda loss, *_: loss.mean(-1).round(2)),
 ]
 
@@ -62,7 +58,7 @@ def ranks_by_mean_log_loss(student: Student, rng: Generator) -> None:
     data, seed = traceable_rows(60, rng), draw_seed(rng)
 
     def pick(*learners: Fingerprint) -> int:
-        return index_of(contest(data, learners, 3, seed).call(student), 2)
+        return index_of(Case(data, model=learners, k=3, seed=seed).call(student), 2)
 
     splits = shared_folds(list(deciding_folds(student, tied(data, 3, seed))))
     table = np.array([_fold_losses(Fingerprint(salt), data, splits) for salt in range(SALTS)])

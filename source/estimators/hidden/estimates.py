@@ -24,7 +24,7 @@ from simulator import simulate, true_risk
 from simulator.learners import QuadraticOdds
 
 from ..public import estimates
-from .expected_log_loss import COARSE_CLIP
+from .helpers import COARSE_CLIP
 
 FAILS_LEAVE_ONE_OUT = Mistake(
     "fails_leave_one_out",
@@ -92,7 +92,6 @@ validation = estimates.validation.with_hidden(
         true_risk,
         splits=lambda case: [(EVERY_ROW[ROWS // K :], EVERY_ROW[: ROWS // K])],
         datasets=40,
-        pilots=200,  # the estimates are skewed, so 100 show too little of their spread
     ),
 )
 cv = estimates.cv.with_hidden(

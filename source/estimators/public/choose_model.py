@@ -10,7 +10,6 @@ from foldlab.checks import (
     Credit,
     Fingerprint,
     Mistake,
-    Recorder,
     Rows,
     Run,
     Splits,
@@ -39,11 +38,6 @@ DIFFERENT_FOLDS = Mistake(
 )
 
 
-def contest(data: Rows, learners: Sequence[Fingerprint], k: int, seed: int) -> Case:
-    named = (Recorder(learner, f"candidates[{place}]") for place, learner in enumerate(learners))
-    return Case(data, model=list(named), k=k, seed=seed)
-
-
 def deciding_folds(student: Student, case: Case, *, new_rows_only: bool = True) -> Iterator[Splits]:
     """For each candidate that was tried, the folds that had a say in the choice."""
     run = case.call(student)
@@ -61,7 +55,7 @@ def shared_folds(splits: Sequence[Splits]) -> Splits:
 
 def tied(data: Rows, k: int, seed: int) -> Case:
     """Two candidates so close that any fold can decide between them."""
-    return contest(data, [Fingerprint(salt, reach=0.01) for salt in (1, 2)], k, seed)
+    return Case(data, model=[Fingerprint(salt, reach=0.01) for salt in (1, 2)], k=k, seed=seed)
 
 
 def index_of(run: Run, count: int) -> int:
@@ -107,7 +101,8 @@ def finds_the_winner_anywhere(student: Student, rng: Generator) -> None:
     data = Rows(np.column_stack([columns, rows.X]), rows.y)
     picks = []
     for order in ([0, 1, 2], [2, 0, 1], [1, 2, 0], [0, 2, 1]):
-        run = contest(data, [Fingerprint(reach=0.1, column=c) for c in order], 2, 0).call(student)
+        candidates = [Fingerprint(reach=0.1, column=column) for column in order]
+        run = Case(data, model=candidates, k=2, seed=0).call(student)
         for name in (f"candidates[{place}]" for place in range(3)):
             require(run.of_model(name).fits, CANDIDATE_SKIPPED, f"never fitted `{name}`")
         picks.append((index_of(run, 3), order))

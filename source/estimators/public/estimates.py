@@ -27,10 +27,8 @@ WRONG_HOLDOUT_SIZE = Mistake(
 def fits_and_scores_all(trial: Trial) -> None:
     """The model is fitted on every row, and scored on the same rows."""
     unfitted = [np.setdiff1d(np.arange(trial.n), fold.trained) for fold in trial.folds]
-    most = max(map(len, unfitted))
-    figure = trial.diagram(unfitted, "The marked rows were not trained on.")
-    happened = f"trained on only {trial.n - most} of the {trial.n} rows"
-    require(not most, ROWS_HELD_OUT, happened, figure)
+    happened = f"trained on only {trial.n - max(map(len, unfitted))} of the {trial.n} rows"
+    trial.forbid(unfitted, ROWS_HELD_OUT, happened, "The marked rows were not trained on.")
     rules.scores_every_row_once(trial)
     rules.trains_on_the_rest(trial)
 

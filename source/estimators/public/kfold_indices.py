@@ -33,11 +33,8 @@ def read_folds(
     Those are masks or floats for indices, counting from 1, and swapping each pair. Unless it must
     be `paired`, a fold may also come without its training rows.
     """
-    value = student.call(n=n, k=k, seed=seed).value
-    require(value is not None, mistakes.NO_RETURN, "returned `None`")
-    if not isinstance(value, list | np.ndarray) or len(value) == 0:
-        raise Failure(mistakes.WRONG_TYPE, f"returned {kind_of(value)}, not a list of pairs")
-    items: list[Any] = [item.tolist() if isinstance(item, np.ndarray) else item for item in value]
+    folds = student.call(n=n, k=k, seed=seed).sequence("a list of pairs")
+    items: list[Any] = [item.tolist() if isinstance(item, np.ndarray) else item for item in folds]
     if not paired and all(_kinds(item) == {int} for item in items):
         items = [[np.setdiff1d(np.arange(n), item), item] for item in items]
     pairs = [_as_pair(item, as_meant) for item in items]
@@ -83,9 +80,8 @@ def is_a_partition(splits: Splits) -> None:
         (mistakes.ROWS_DROPPED, [never] * len(folds), "no validation part"),
         (mistakes.TRAINING_ROWS_MISSING, absent, "neither part of a pair"),
     ):
-        if count := len(np.unique(np.concatenate(marked))):
-            figure = splits.diagram(marked, f"The marked rows are in {place}.")
-            raise Failure(mistake, f"put {count} of the {splits.n} rows in {place}", figure)
+        happened = "put {count} of the {n} rows in " + place
+        splits.forbid(marked, mistake, happened, f"The marked rows are in {place}.")
     rules.trains_on_the_rest(splits)
 
 

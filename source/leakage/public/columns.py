@@ -1,7 +1,8 @@
-"""`selection_cv_error` and `screening_cv_rmse`, which keep some of the columns."""
+"""The three questions whose step keeps some of the columns, or standardises them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
+from typing import Self
 
 import numpy as np
 from numpy.random import Generator
@@ -16,6 +17,7 @@ from foldlab.checks import (
     draw_seed,
     follow_rows,
     mistakes,
+    prepares_like,
     require,
     rules,
     step_inside_folds,
@@ -34,7 +36,7 @@ def features_for(y: Floats, columns: int, rng: Generator) -> Floats:
     """
     n, signal = len(y), (y - y.mean()) / y.std()
     # Noise that varies with y sets the F statistic apart from its near relatives.
-    X = rng.normal(0, np.exp(np.outer(signal, rng.uniform(-0.4, 0.4, columns))))
+    X = np.exp(np.outer(signal, rng.uniform(-0.4, 0.4, columns))) * rng.normal(size=(n, columns))
     if columns > n:
         spoiled = rng.permutation(columns)[:n]
         X[:, spoiled] += 1.5 * signal[:, None]
@@ -56,10 +58,10 @@ def measured(n: int, k: int, rng: Generator, columns: int = 0, keep: int = 6) ->
     return Case(data, n_features=keep, k=k, seed=seed, loss=RMSE, identify=follow_rows)
 
 
-def also_wide(case: Callable[..., Case], n: int, k: int, rng: Generator) -> list[Case]:
+def also_wide(case: Callable[..., Case], n: int, k: int, rng: Generator) -> Iterator[Case]:
     """Only a wide table shows a shortlist that was made from all rows."""
-    wide = case(46, 2, rng, columns=1050, keep=3).but(note="and 1,050 columns")
-    return [case(n, k, rng), wide]
+    yield case(n, k, rng)
+    yield case(46, 2, rng, columns=1050, keep=3).but(note="and 1,050 columns")
 
 
 def strengths(X: Floats, y: Floats) -> Floats:
@@ -99,4 +101,35 @@ SELECTION, SCREENING = (
         unrepaired=[mistakes.STEP_FITTED_ONCE, mistakes.STEP_DROPPED],
     )
     for name, case in (("selection_cv_error", labelled), ("screening_cv_rmse", measured))
+)
+
+
+class Standardiser:
+    def __init__(self, ddof: int) -> None:
+        self.ddof = ddof
+
+    def fit(self, X: Floats, y: object = None) -> Self:
+        self.mean, self.spread = X.mean(axis=0), X.std(axis=0, ddof=self.ddof)
+        return self
+
+    def transform(self, X: Floats) -> Floats:
+        return np.asarray((X - self.mean) / self.spread)
+
+
+def in_many_units(n: int, k: int, rng: Generator, columns: int = 24) -> Case:
+    """So many columns that a row is still known by its ranks, however it was scaled."""
+    spreads = np.exp(rng.uniform(-1, 4, columns))
+    spreads[-1] = 0.1  # so that a constant in the divisor must be small to be harmless
+    X = spreads * (rng.exponential(size=(n, columns)) + rng.uniform(-4, 4, columns))
+    data = Rows(X, rng.permutation(np.arange(n) % 2))
+    return Case(data, k=k, seed=draw_seed(rng), identify=follow_rows)
+
+
+SCALING = cv_question(
+    "scaling_cv_error",
+    points=5,
+    case=in_many_units,
+    teaches=step_inside_folds,
+    also=[rules.k_fold, prepares_like(Standardiser(ddof=0), Standardiser(ddof=1))],
+    unrepaired=[mistakes.STEP_FITTED_ONCE, mistakes.STEP_DROPPED],
 )

@@ -1,4 +1,4 @@
-"""Each question on data that are laid out differently, and against its true risk."""
+"""Each question on data that are laid out differently, and in a world whose true risk is known."""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,19 +7,26 @@ import numpy as np
 from numpy.random import Generator
 
 from foldlab.checks import (
+    LOG_LOSS,
     Case,
     Mistake,
+    Recorder,
     Rows,
     Run,
     Trace,
+    Truth,
+    cross_validate,
+    dealt_folds,
     draw_seed,
     mistakes,
     require,
     traceable_rows,
 )
+from simulator import ages, drift, hindsight, rare, visits
+from simulator.learners import CellMeans, LinearOdds, WeightedOdds
+from simulator.risk import Floats, Ints
 
-from ..public import columns, forward, grouped, oversampled, weighted
-from . import worlds
+from ..public import columns, dependence, imbalance
 
 GROUP_IDS_ASSUMED = Mistake(
     "group_ids_assumed",
@@ -37,6 +44,8 @@ MISSING_VALUES = Mistake(
 GAPS_FILLED = Mistake(
     "gaps_filled", "Missing values filled in", "Could a gap itself give the label away?"
 )
+K = 3
+Folds = list[tuple[Ints, Ints]]
 
 
 def with_one_label(case: Case, where: str) -> Case:
@@ -45,15 +54,15 @@ def with_one_label(case: Case, where: str) -> Case:
 
 
 def other_groups(rng: Generator) -> Iterator[Case]:
-    case = grouped.in_groups(rng.integers(2, 6, 70), 3, rng, scattered=True)
+    case = dependence.in_groups(rng.integers(2, 6, 70), 3, rng, scattered=True)
     numbers, case = case["groups"], case.but(mistake=GROUP_IDS_ASSUMED)
     yield case.but(groups=125_000 + 60 * numbers, note="with group ids like 125060")
     yield case.but(groups=np.array([f"p{n}" for n in numbers]), k=2, note="with ids like `'p17'`")
     # A fold drawn for each group, or cuts at equal counts of rows, would leave a fold empty.
     for sizes in ([10, 10, 10, 12, 12, 14, 16, 60], [12] * 9):
-        case = grouped.in_groups(rng.permutation(sizes), 8, rng)
+        case = dependence.in_groups(rng.permutation(sizes), 8, rng)
         yield case.but(note=f"with {len(sizes)} groups", mistake=EMPTY_FOLD)
-    case = grouped.in_groups(np.full(6, 12), 6, rng)
+    case = dependence.in_groups(np.full(6, 12), 6, rng)
     case.data.y[case["groups"] == 0] = 0
     yield with_one_label(case, "a group whose labels are all 0")
 
@@ -65,24 +74,26 @@ def other_times(rng: Generator) -> Iterator[Case]:
         (3, 0.0, rng.uniform(0.5, 2, 41)),
         (3, 0.0, rng.uniform(0.5, 2, 48)),
     ):
-        yield forward.at_times(start + gaps.cumsum(), k, rng).but(note="at unevenly spaced times")
-    case = forward.at_times(np.arange(60.0), 3, rng)
+        yield dependence.at_times(start + gaps.cumsum(), k, rng).but(
+            note="at unevenly spaced times"
+        )
+    case = dependence.at_times(np.arange(60.0), 3, rng)
     case.data.y[case["times"] >= 40] = 0
     yield with_one_label(case, "a last block whose labels are all 0")
 
 
 def other_rare_rows(rng: Generator) -> Iterator[Case]:
-    case = oversampled.with_rare_ones(503, 5, rng, share=0.128)
+    case = imbalance.with_rare_ones(503, 5, rng, share=0.128)
     case.data.y.sort()
     yield case.but(note="sorted by label")
-    yield with_one_label(oversampled.with_rare_ones(90, 6, rng, share=0.06), "only 5 rare rows")
+    yield with_one_label(imbalance.with_rare_ones(90, 6, rng, share=0.06), "only 5 rare rows")
 
 
 def other_weights(rng: Generator) -> Iterator[Case]:
     for n, k, total, heaviest in ((153, 3, 1.0, 10), (71, 2, 900.0, 100)):
         weights = rng.lognormal(size=n)
         weights[rng.integers(n)] = heaviest
-        case = weighted.with_weights(weights * total / weights.sum(), k, rng)
+        case = imbalance.with_weights(weights * total / weights.sum(), k, rng)
         yield case.but(note=f"with weights that all differ and add up to {total:g}")
 
 
@@ -110,10 +121,107 @@ def other_tables(rng: Generator) -> Iterator[Case]:
     yield WithGaps(long, k=2, seed=draw_seed(rng), note="with a missing value")
 
 
+def _case(X: Floats, y: Ints, learner: Any, rng: Generator, **others: Any) -> Case:
+    return Case(Rows(X, y), model=Recorder(learner), **others, k=K, seed=draw_seed(rng))
+
+
+def _shuffled(case: Case) -> float:
+    return cross_validate(case.but(loss=LOG_LOSS), dealt_folds(case))[0]
+
+
+def _patients(rng: Generator) -> Case:
+    X, y, groups = visits.simulate(150, rng)
+    return _case(X, y, CellMeans(), rng, groups=groups)
+
+
+def _by_group(case: Case) -> Folds:
+    fold_of = case["groups"] % K
+    return [(np.flatnonzero(fold_of != j), np.flatnonzero(fold_of == j)) for j in range(K)]
+
+
+def _drifting(rng: Generator) -> Case:
+    X, y, times = drift.simulate(800, rng)
+    return Case(Rows(X, y), model=Recorder(LinearOdds()), times=times, k=K)
+
+
+def _forward(case: Case) -> tuple[float, float]:
+    times, found = case["times"], []
+    blocks = np.array_split(np.argsort(times), K + 1)
+    for end, block in enumerate(blocks[1:], start=1):
+        estimate, model = cross_validate(case, [(np.concatenate(blocks[:end]), block)])
+        found.append((estimate, drift.true_risk(model, times[block[0]], times[block[-1]])))
+    estimate, risk = np.mean(found, axis=0)
+    return estimate, risk
+
+
+def _balanced(rows: Ints, y: Ints) -> Ints:
+    ones = rows[y[rows] == 1]
+    return np.append(rows, np.random.default_rng(0).choice(ones, len(rows) - 2 * len(ones)))
+
+
+def _oversampled_first(case: Case) -> float:
+    rows = _balanced(np.arange(len(case.data)), case.data.y)
+    return _shuffled(case.but(data=Rows(case.data.X[rows], case.data.y[rows])))
+
+
+def _study(rng: Generator) -> Case:
+    X, y = ages.simulate(2400, rng)
+    old = X[:, -1] == 1
+    share = np.where(old, ages.OLD_IN_DEPLOYMENT, 1 - ages.OLD_IN_DEPLOYMENT)
+    weights = share / np.where(old, old.mean(), 1 - old.mean())
+    return _case(X, y, WeightedOdds(), rng, weights=weights, loss=LOG_LOSS.weighted(weights))
+
+
+def _records(rng: Generator) -> Case:
+    """An honest column, which has a true risk of its own, and then the giveaway."""
+    X, y = hindsight.simulate(600, rng)
+    return _case(X[:, [0, -1]], y, LinearOdds(), rng)
+
+
+def _first_column(case: Case) -> tuple[float, float]:
+    first = case.but(data=Rows(case.data.X[:, :1], case.data.y))
+    estimate, model = cross_validate(first, dealt_folds(case))
+    return estimate, hindsight.true_risk(model, [0])
+
+
+PATIENTS = Truth(
+    _patients,
+    visits.true_risk,
+    splits=_by_group,
+    naive=_shuffled,
+    title="Over fresh datasets it averages the true risk on new patients.",
+)
+DRIFT = Truth(
+    _drifting,
+    right=_forward,
+    naive=_shuffled,
+    title="Over fresh datasets it averages its models' true risk in the periods that they predict.",
+)
+RARE = Truth(
+    lambda rng: _case(*rare.simulate(600, rng), CellMeans(), rng),
+    rare.true_risk,
+    splits=lambda case: [(_balanced(t, case.data.y), valid) for t, valid in dealt_folds(case)],
+    naive=_oversampled_first,
+    naive_label="oversample, then split",
+    title="Over fresh datasets it averages the true risk of oversampled models.",
+)
+AGES = Truth(
+    _study,
+    ages.true_risk,
+    naive=_shuffled,
+    title="Over fresh datasets it averages the true risk where most people are old.",
+)
+RECORDS = Truth(
+    _records,
+    right=_first_column,
+    item=0,
+    title="Over fresh datasets the first column's error averages that column's true risk.",
+)
+
 QUESTIONS = [
-    grouped.GROUPED.with_hidden(other_groups, worlds.PATIENTS),
-    forward.FORWARD.with_hidden(other_times, worlds.DRIFT),
-    oversampled.OVERSAMPLED.with_hidden(other_rare_rows, worlds.RARE),
-    weighted.WEIGHTED.with_hidden(other_weights, worlds.AGES),
-    columns.COLUMNS.with_hidden(other_tables, worlds.RECORDS),
+    dependence.GROUPED.with_hidden(other_groups, PATIENTS),
+    dependence.FORWARD.with_hidden(other_times, DRIFT),
+    imbalance.OVERSAMPLED.with_hidden(other_rare_rows, RARE),
+    imbalance.WEIGHTED.with_hidden(other_weights, AGES),
+    columns.COLUMNS.with_hidden(other_tables, RECORDS),
 ]

@@ -20,7 +20,6 @@ from foldlab.checks import (
     agrees,
     cv_question,
     draw_seed,
-    kind_of,
     mistakes,
     require,
     rules,
@@ -71,8 +70,9 @@ class Columns(Case):
 
     def are_reordered(self) -> bool:
         traces = self.columns.values()
-        values, right = sorted(t.value for t in traces), sorted(t.right_value for t in traces)
-        return any(traced.fault for traced in traces) and all(map(agrees, values, right))
+        return any(traced.fault for traced in traces) and all(
+            map(agrees, sorted(t.value for t in traces), sorted(t.right_value for t in traces))
+        )
 
 
 def _find(column: Rows, X: Floats, training: Floats | None = None) -> Ints:
@@ -109,14 +109,10 @@ def tries_every_column(trial: Trial) -> None:
 def lists_the_errors_in_order(trial: Trial) -> None:
     """It returns each column's mean log loss, in the columns' order."""
     tries_every_column(trial)
-    value, width = trial.run.value, len(_case_of(trial).columns)
-    require(value is not None, mistakes.NO_RETURN, "returned `None`")
-    happened = f"returned {kind_of(value)}, not a list or array of {width} numbers"
-    is_list = isinstance(value, list | np.ndarray) and len(value) == width
-    require(is_list, mistakes.WRONG_TYPE, happened)
+    traces = _case_of(trial).columns.values()
+    trial.run.sequence(f"a list or array of {len(traces)} numbers", len(traces))
     happened = "returned the right errors in another order"
     require(not _case_of(trial).are_reordered(), COLUMNS_REORDERED, happened)
-    traces = _case_of(trial).columns.values()
     if trial.case.data.X.dtype.kind == "i" and all(t.value == t.right_value // 1 for t in traces):
         raise Failure(mistakes.ROUNDED, "returned each error cut to a whole number")
     for_each_column(rules.returns_the_loss)(trial)

@@ -1,13 +1,14 @@
 """Public checks of `household_ids`, on the RAND data."""
 
 from functools import cache
-from typing import Any
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from foldlab.checks import Failure, Mistake, Student, check, errors_mean, kind_of, mistakes, require
+from foldlab.checks import Failure, Mistake, Student, check, errors_mean, require
+from simulator.risk import Ints
 
 SHARED = ["site", "coins", "idp", "income", "educdec"]
 PERSON_SPLIT = Mistake(
@@ -35,69 +36,63 @@ ROW_ORDER = Mistake(
 )
 
 
-_read = cache(pd.read_csv)  # once for a class: answers get copies
+@cache  # once for a class: answers get copies
+def _read(path: Path) -> tuple[pd.DataFrame, pd.DataFrame]:
+    table = pd.read_csv(path)
+    return table, table[table["zper"] // 100 % 6 == 0].dropna().reset_index(drop=True)
 
 
-def rand_table(student: Student) -> pd.DataFrame:
-    return _read(next(path for path in student.lab.data if path.name == "randhie.csv"))
+def rand_table(student: Student, *, whole: bool = False) -> pd.DataFrame:
+    """Unless `whole`, a sixth of the people, with no gaps. Relatives' ids lie close together."""
+    everyone, some = _read(next(path for path in student.lab.data if path.name == "randhie.csv"))
+    return everyone if whole else some
 
 
-def complete_rows(student: Student) -> pd.DataFrame:
-    """A sixth of the people, in the file's order. Relatives have ids that lie close together."""
-    table = rand_table(student).dropna()
-    return table[table["zper"] // 100 % 6 == 0].reset_index(drop=True)
+def ids_for(student: Student, table: pd.DataFrame) -> list[object]:
+    wanted = f"one id for each of the {len(table):,} rows"
+    return student.call(table=table).sequence(wanted, len(table))
 
 
-def ids_for(student: Student, table: pd.DataFrame) -> Any:
-    value = student.call(table=table).value
-    require(value is not None, mistakes.NO_RETURN, "returned `None`")
-    ids = value.tolist() if isinstance(value, np.ndarray) else value
-    if not isinstance(ids, list) or len(ids) != len(table):
-        happened = f"returned {kind_of(value)}, not one id for each of the {len(table):,} rows"
-        raise Failure(mistakes.WRONG_TYPE, happened)
-    return pd.Series(list(map(str, ids)), index=table.index)
+def _ids_per_key(keys: Ints, ids: Ints) -> Ints:
+    return np.bincount(pd.unique(keys * len(keys) + ids) // len(keys))
 
 
-def require_whole(table: pd.DataFrame, ids: Any) -> None:
-    for keys, mistake, who in (
-        (["zper"], PERSON_SPLIT, "people"),
-        (SHARED, HOUSEHOLD_SPLIT, "households"),
-    ):
-        count = (table.assign(id=ids).groupby(keys)["id"].nunique() > 1).sum()
-        require(not count, mistake, f"gave several ids to {count:,} of the {who}")
-
-
-def require_apart(table: pd.DataFrame, ids: Any) -> None:
-    count = table.assign(id=ids).drop_duplicates([*SHARED, "id"])["id"].duplicated().sum()
+def require_households(student: Student, table: pd.DataFrame) -> None:
+    ids = pd.factorize(np.array(list(map(str, ids_for(student, table))), dtype=object))[0]
+    people = pd.factorize(table["zper"])[0]
+    households = table.groupby(SHARED, dropna=False).ngroup().to_numpy()
+    count = np.count_nonzero(_ids_per_key(people, ids) > 1)
+    require(not count, PERSON_SPLIT, f"gave several ids to {count:,} of the people")
+    # Rows with a gap may be of one household or of several.
+    of_households = _ids_per_key(households, ids)
+    count = np.count_nonzero(np.delete(of_households, households[table["educdec"].isna()]) > 1)
+    require(not count, HOUSEHOLD_SPLIT, f"gave several ids to {count:,} of the households")
+    count = of_households.sum() - (ids.max() + 1)
     require(not count, HOUSEHOLDS_MERGED, f"gave another household's id to {count:,} of them")
 
 
-def require_households(student: Student, table: pd.DataFrame, mistake: Mistake, how: str) -> None:
-    try:
-        ids = ids_for(student, table)
-        require_whole(table, ids)
-        require_apart(table, ids)
-    except Failure as failure:
-        raise Failure(mistake, f"{how} {failure.happened}") from failure
+def require_also(student: Student, table: pd.DataFrame, mistake: Mistake, how: str) -> None:
+    """For a table that differs in one way, which any failure is then put down to."""
+    with errors_mean(mistake, how):
+        try:
+            require_households(student, table)
+        except Failure as failure:
+            raise Failure(mistake, f"{how} {failure.happened}") from failure
 
 
 @check("household_ids")
 def gives_each_row_an_id(student: Student, rng: Generator) -> None:
     """It returns one id for each row."""
-    ids_for(student, complete_rows(student))
+    ids_for(student, rand_table(student))
 
 
 @check("household_ids", points=1.5, after=gives_each_row_an_id, teaches=True)
 def finds_the_households(student: Student, rng: Generator) -> None:
     """Two rows have the same id just when they belong to the same household."""
-    table = complete_rows(student)
-    ids = ids_for(student, table)
-    require_whole(table, ids)
-    require_apart(table, ids)
+    require_households(student, rand_table(student))
 
 
 @check("household_ids", points=0.25, after=finds_the_households)
 def copes_with_gaps(student: Student, rng: Generator) -> None:
     """That holds for the whole table, gaps included."""
-    with errors_mean(GAPS, "(gaps included)"):
-        require_households(student, rand_table(student), GAPS, "(gaps included)")
+    require_also(student, rand_table(student, whole=True), GAPS, "(gaps included)")

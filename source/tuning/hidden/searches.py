@@ -1,6 +1,6 @@
 """Nested CV and early stopping on other data, and against the true risk."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -27,20 +27,24 @@ K, ROWS, STOP_FRACTION = 2, 600, 0.25
 CANDIDATES = (LinearOdds(penalty=1e5), QuadraticOdds(penalty=20))
 
 
+def contest(data: Rows, learners: Sequence[object], k: int, rng: Generator) -> Case:
+    return Case(data, model=learners, k=k, seed=draw_seed(rng))
+
+
 def contests(rng: Generator) -> Iterator[Case]:
     # Many close contests, so that a wrong rule for the winner cannot agree with all of them.
     for n, count in ((121, 6), (125, 5), (102, 1)):
-        yield nested.Contest(traceable_rows(n, rng), list(map(Fingerprint, range(count))), 2, rng)
+        yield contest(traceable_rows(n, rng), list(map(Fingerprint, range(count))), 2, rng)
     # Timid fits of a plain signal, whose errors fall by about 0.001 from one to the next.
     X = rng.standard_normal((180, 4))
     near_ties = [LinearOdds(penalty=50_000 / step) for step in (2, 3, 1)]
-    yield nested.Contest(Rows(X, (X[:, 0] > np.median(X[:, 0])).astype(int)), near_ties, 3, rng)
+    yield contest(Rows(X, (X[:, 0] > np.median(X[:, 0])).astype(int)), near_ties, 3, rng)
     # Both do far worse than a coin toss, which a search that starts from a guess may never beat.
     poor = [Fingerprint(reach=0.001, centre=centre) for centre in (0.003, 0.02)]
-    yield nested.Contest(traceable_rows(140, rng), poor, 2, rng)
+    yield contest(traceable_rows(140, rng), poor, 2, rng)
     # Where 1s are rare, the first has the better accuracy and squared error, and the worse loss.
     rare = Rows(rng.standard_normal((400, 4)), rng.permutation(np.arange(400) < 76).astype(int))
-    yield nested.Contest(rare, [poor[0], Fingerprint(reach=0.05)], 2, rng)
+    yield contest(rare, [poor[0], Fingerprint(reach=0.05)], 2, rng)
 
 
 def stop_shares(rng: Generator) -> Iterator[Case]:
@@ -78,7 +82,7 @@ def fresh_for_stopping(rng: Generator) -> Case:
 searched = nested.question.with_hidden(
     cases=contests,
     truth=Truth(
-        lambda rng: nested.Contest(Rows(*simulate(ROWS, rng)), CANDIDATES, K, rng),
+        lambda rng: contest(Rows(*simulate(ROWS, rng)), CANDIDATES, K, rng),
         right=lambda case: scored_by_cv(Searched(), case),
         title="Over fresh datasets it averages the true risk of the models that the search picks.",
     ),

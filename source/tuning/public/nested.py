@@ -1,6 +1,5 @@
 """Public checks of `nested_cv_error`."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import groupby
@@ -15,7 +14,6 @@ from foldlab.checks import (
     Fingerprint,
     Fold,
     Mistake,
-    Recorder,
     Rows,
     Trial,
     cv_question,
@@ -57,23 +55,18 @@ WRONG_WINNER = Mistake(
 FEWEST_ROWS = 14  # a smaller fold may be consecutive by chance
 
 
-class Contest(Case):
-    def __init__(self, data: Rows, learners: Sequence[object], k: int, rng: Generator) -> None:
-        named = [Recorder(each, f"candidates[{place}]") for place, each in enumerate(learners)]
-        super().__init__(data, model=named, k=k, seed=draw_seed(rng))
-
-
-class Rivals(Contest):
+class Rivals(Case):
     """Two candidates, each of which predicts about what one of the first two columns holds."""
 
     def __init__(self, rows: Rows, k: int, rng: Generator) -> None:
         data = Rows(np.column_stack([np.full((len(rows), 2), 0.5), rows.X]), rows.y)
-        super().__init__(data, [Fingerprint(c, reach=0.2, column=c) for c in (0, 1)], k, rng)
+        rivals = [Fingerprint(column, reach=0.2, column=column) for column in (0, 1)]
+        super().__init__(data, model=rivals, k=k, seed=draw_seed(rng))
 
 
 def contests(n: int, k: int, rng: Generator) -> list[Case]:
     rows, learners = traceable_rows(n, rng), map(Fingerprint, range(3 if k == 4 else 2))
-    return [Contest(rows, list(learners), k, rng), Rivals(rows, k, rng)]
+    return [Case(rows, model=list(learners), k=k, seed=draw_seed(rng)), Rivals(rows, k, rng)]
 
 
 @lru_cache(maxsize=8)  # several rules ask, for each outer fold of one trial

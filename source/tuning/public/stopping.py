@@ -76,9 +76,8 @@ def keeps_three_parts_apart(trial: Trial) -> Credit:
         (STOPPED_ON_FITTED_ROWS, "fitted", [fold.trained for fold in trial.folds]),
     ):
         shared = list(map(np.intersect1d, rows, map(stop_rows, trial.folds)))
-        if most := max(map(len, shared)):
-            figure = splits.diagram(shared, f"The marked rows were stop rows, and {use} too.")
-            raise Failure(mistake, f"stopped a model on {most} of the rows that it {use}", figure)
+        happened = "stopped a model on {most} of the rows that it " + use
+        splits.forbid(shared, mistake, happened, f"The marked rows were stop rows, and {use} too.")
     return Credit(figures=(splits.diagram(caption="Stop rows are drawn as training rows."),))
 
 
@@ -92,8 +91,9 @@ def stops_on_the_asked_share(trial: Trial) -> None:
         require(distinct == len(stop), STOP_ROWS_REPEATED, happened)
         same = np.array_equal(np.ravel(np.array(fold.fit.options["y_stop"])), trial.data.y[stop])
         require(same, mistakes.LABELS_MISMATCHED, "gave the stop rows other rows' labels")
-    rules.trains_on_the_larger_part(with_stop_rows(trial))
-    rules.is_k_fold(with_stop_rows(trial), trial.case["k"])
+    splits = with_stop_rows(trial)
+    rules.trains_on_the_larger_part(splits)
+    rules.is_k_fold(splits, trial.case["k"])
     for fold, stop in pairs:
         training = len(fold.trained) + len(stop)
         happened = f"stopped on {len(stop)} of a fold's {training} training rows"

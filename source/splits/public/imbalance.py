@@ -1,22 +1,27 @@
-"""`oversampled_cv_error`, which copies rare rows inside each fold."""
+"""The two questions on rows that are too rare: copied for training, or weighted for scoring."""
 
 import numpy as np
 from numpy.random import Generator
 
 from foldlab.checks import (
+    LOG_LOSS,
     UNKNOWN,
     Case,
+    Failure,
     Mistake,
     Rows,
     Split,
     Splits,
     Trial,
+    agrees,
     cv_question,
     draw_seed,
     mistakes,
     no_leak,
     require,
+    right_values,
     rules,
+    traceable_rows,
 )
 from simulator.risk import Floats, Ints
 
@@ -48,6 +53,14 @@ ROWS_MADE_UP = Mistake(
     "New rows in place of copies",
     "Does the recipe that you are estimating make new rows, as SMOTE does, or copy rows?",
 )
+WEIGHTED_FIT = Mistake(
+    "weighted_fit", "Weights used in fitting", "Was the model that we deploy fitted with weights?"
+)
+WRONG_WEIGHTING = Mistake(
+    "wrong_weighting",
+    "Not the weighted mean",
+    "Is each row's log loss multiplied by that same row's weight?",
+)
 
 
 def with_rare_ones(n: int, k: int, rng: Generator, share: float = 0.24) -> Case:
@@ -72,16 +85,13 @@ def oversamples_training_rows_only(trial: Trial) -> None:
     made_up = _made_up(trial, [fold.X for fold in trial.folds])
     require(not made_up, VALIDATION_OVERSAMPLED, f"scored {made_up} made-up rows in one fold")
     if any(len(np.unique(fold.trained)) < trial.n for fold in trial.folds):
-        leaked = [fold.leaked for fold in trial.folds]
-        count = len(np.unique(np.concatenate(leaked)))
-        figure = trial.diagram(leaked, "The marked rows had copies on both sides.")
-        happened = f"scored {count} of the rows with a model that had trained on copies of them"
-        require(not count, COPIES_ON_BOTH_SIDES, happened, figure)
+        happened = "scored {count} of the rows with a model that had trained on copies of them"
+        caption = "The marked rows had copies on both sides."
+        trial.forbid([fold.leaked for fold in trial.folds], COPIES_ON_BOTH_SIDES, happened, caption)
     rules.holds_out(trial)
     copied = [np.flatnonzero(np.bincount(fold.scored) > 1) for fold in trial.folds]
-    figure = trial.diagram(copied, "The marked rows were scored more than once.")
-    happened = "put copies among the validation rows"
-    require(not any(map(len, copied)), VALIDATION_OVERSAMPLED, happened, figure)
+    caption = "The marked rows were scored more than once."
+    trial.forbid(copied, VALIDATION_OVERSAMPLED, "put copies among the validation rows", caption)
     added = any(len(np.unique(fold.trained)) < len(fold.trained) for fold in trial.folds)
     require(added, NOT_OVERSAMPLED, "added no copies to the training rows")
     if _made_up(trial, [fold.fit.X for fold in trial.folds]):
@@ -97,7 +107,8 @@ def balances_k_folds(trial: Trial) -> None:
     y = trial.data.y
     pairs = [(fold, np.setdiff1d(np.flatnonzero(y), fold.scored)) for fold in trial.folds]
     splits = [Split(np.r_[f.trained[y[f.trained] == 0], rare], f.scored) for f, rare in pairs]
-    rules.trains_on_the_larger_part(Splits(trial.n, [_once(fold) for fold in trial.folds]))
+    distinct = [Split(np.unique(fold.trained), fold.scored) for fold in trial.folds]
+    rules.trains_on_the_larger_part(Splits(trial.n, distinct))
     rules.is_k_fold(Splits(trial.n, splits), trial.case["k"])
     kept = np.concatenate([np.isin(rare, fold.trained) for fold, rare in pairs]).mean()
     happened = f"trained on only {kept:.0%} of the rare rows outside each fold"
@@ -111,10 +122,6 @@ def balances_k_folds(trial: Trial) -> None:
     require(copied != 1, ONE_ROW_COPIED, "made all of a fold's copies from one row")
 
 
-def _once(fold: Split) -> Split:
-    return Split(np.unique(fold.trained), fold.scored)
-
-
 OVERSAMPLED = cv_question(
     "oversampled_cv_error",
     points=6,
@@ -123,4 +130,69 @@ OVERSAMPLED = cv_question(
     also=balances_k_folds,
     unrepaired=[COPIES_ON_BOTH_SIDES, NOT_OVERSAMPLED],
     rows=108,
+)
+
+
+def with_weights(weights: Floats, k: int, rng: Generator) -> Case:
+    data, loss = traceable_rows(len(weights), rng), LOG_LOSS.weighted(weights)
+    return Case(data, weights=weights, k=k, seed=draw_seed(rng), loss=loss)
+
+
+def weights_the_losses(trial: Trial) -> None:
+    """Each validation row's loss counts as much as its weight says."""
+    rules.holds_out(trial)
+    if not trial.fault or trial.fault.mistake == mistakes.ROUNDED or _are_misaligned(trial):
+        return
+    if trial.fault.mistake in (mistakes.NO_RETURN, mistakes.NOT_FINITE):
+        trial.run.number()  # which fails: the weighting can only be seen in a value
+    # With equal weights, a mistake in the weighting vanishes and any other stays.
+    equal = trial.again(weights=np.ones(trial.n), loss=LOG_LOSS.weighted(np.ones(trial.n)))
+    if repr(equal.run.value) == repr(trial.run.value):
+        fits_without_weights(trial)
+        mistake = mistakes.WEIGHTS_IGNORED if trial.never_uses("weights") else WRONG_WEIGHTING
+        raise Failure(mistake, "returned the same with all the weights set to 1")
+    if trial.fault.mistake in (mistakes.WRONG_VALUE, mistakes.WEIGHTS_IGNORED) and not equal.fault:
+        happened = (
+            f"returned {trial.value:.4f}, where the weighted mean loss of its own predictions is "
+            f"{trial.right_value:.4f}. With equal weights it is right"
+        )
+        raise Failure(WRONG_WEIGHTING, happened)
+
+
+def returns_the_weighted_loss(trial: Trial) -> None:
+    """The result is the weighted mean log loss over its own folds."""
+    if not any(len(fold.leaked) for fold in trial.folds):
+        weights_the_losses(trial)
+    happened = f"returned {trial.value:.4f}, in which each loss has another row's weight"
+    require(not (trial.fault and _are_misaligned(trial)), WRONG_WEIGHTING, happened)
+    rules.returns_the_loss(trial)
+
+
+def _are_misaligned(trial: Trial) -> bool:
+    """Whether the weights were taken in file order: on through the folds, or anew for each."""
+    weights, sizes = trial.case["weights"], [len(fold.scored) for fold in trial.folds]
+    for starts in (np.cumsum([0, *sizes[:-1]]), [0] * len(sizes)):
+        outcomes = [
+            fold.outcome._replace(weights=np.resize(np.roll(weights, -start), size))
+            for fold, start, size in zip(trial.folds, starts, sizes, strict=True)
+        ]
+        if any(agrees(trial.value, v, exactly=True) for v in right_values(outcomes, trial.loss)):
+            return True
+    return False
+
+
+def fits_without_weights(trial: Trial) -> None:
+    """The model is fitted without the weights."""
+    weighted = any("sample_weight" in fold.fit.options for fold in trial.folds)
+    require(not weighted, WEIGHTED_FIT, "passed `sample_weight` to `fit`")
+
+
+WEIGHTED = cv_question(
+    "weighted_cv_error",
+    points=6,
+    case=lambda n, k, rng: with_weights(rng.choice([0.5, 8.5], n), k, rng),
+    teaches=weights_the_losses,
+    also=[rules.k_fold, fits_without_weights],
+    value=returns_the_weighted_loss,
+    unrepaired=[mistakes.WEIGHTS_IGNORED],
 )

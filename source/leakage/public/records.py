@@ -1,4 +1,4 @@
-"""`duplicates_cv_error`, for a file in which records appear more than once."""
+"""The two questions whose fault is in the file: it repeats its records, or is sorted by label."""
 
 from dataclasses import replace
 
@@ -36,6 +36,12 @@ RECORDS_MERGED = Mistake(
     "What exactly must two rows share before your code calls them copies?",
 )
 FAMILY = 36  # similar records: too many for one of five folds of 132
+FOLDS_FOLLOW_LABELS = Mistake(
+    "folds_follow_labels",
+    "Folds follow the labels",
+    "What decides which fold a row lands in, and what else does that say about the row?",
+)
+FEWEST_ROWS = 14  # a smaller fold may hold one label by chance
 
 
 class Copies(Case):
@@ -63,11 +69,9 @@ class Copies(Case):
 def keeps_copies_together(trial: Trial) -> None:
     """No record is scored by a model that trained on a copy of it."""
     if any(len(fold.trained) < len(trial.case.data) for fold in trial.folds):
-        leaked = [fold.leaked for fold in trial.folds]
-        count = len(np.unique(np.concatenate(leaked)))
+        happened = "scored {count} of the {n} records with a model that had seen a copy"
         caption = "Each column is a record. The marked ones were on both sides of a split."
-        happened = f"scored {count} of the {trial.n} records with a model that had seen a copy"
-        require(not count, COPIES_SPLIT, happened, trial.diagram(leaked, caption))
+        trial.forbid([fold.leaked for fold in trial.folds], COPIES_SPLIT, happened, caption)
     rules.holds_out(trial)
 
 
@@ -125,4 +129,42 @@ DUPLICATES = cv_question(
     also=[scores_every_record, compares_whole_rows],
     seeded=seeded_unless_grouped,
     unrepaired=[COPIES_SPLIT],
+)
+
+
+def sorted_both_ways(n: int, k: int, rng: Generator) -> list[Case]:
+    X, y = traceable_rows(n, rng).X, (np.arange(n) >= n // 2).astype(int)
+    return [Case(Rows(X, labels), k=k, seed=draw_seed(rng)) for labels in (y, 1 - y)]
+
+
+def mixes_the_labels(trial: Trial) -> None:
+    """Each fold holds both labels, as new data would."""
+    rules.holds_out(trial)
+    ones, n = trial.data.y.sum(), trial.n
+    if any(ones - fold.fit.y.sum() in (0, n - len(fold.trained)) for fold in trial.folds):
+        rules.keeps_labels(trial)  # `X` may have been shuffled while `y` stayed sorted
+    sides = [fold.scored for fold in trial.folds]
+    pure = [len(rows) >= FEWEST_ROWS and np.ptp(trial.data.y[rows]) == 0 for rows in sides]
+    marks = [rows if is_pure else rows[:0] for rows, is_pure in zip(sides, pure, strict=True)]
+    happened = (
+        f"made {sum(pure)} of its {len(pure)} folds from one label alone, "
+        "although the file holds both about equally often"
+    )
+    caption = "The marked folds look nothing like new data."
+    trial.forbid(marks, FOLDS_FOLLOW_LABELS, happened, caption)
+
+
+def shuffles(trial: Trial) -> None:
+    """The rows are shuffled, since a file can be in order without its labels showing it."""
+    rules.is_shuffled(trial, trial.data.y)
+
+
+SORTED = cv_question(
+    "sorted_cv_error",
+    points=5,
+    case=sorted_both_ways,
+    teaches=mixes_the_labels,
+    also=[rules.k_fold, shuffles],
+    unrepaired=[FOLDS_FOLLOW_LABELS],
+    rows=72,
 )
