@@ -18,10 +18,10 @@ from foldlab.checks.student import Student
 from foldlab.checks.values import right_values
 from foldlab.checks.verdict import Credit, require
 from foldlab.results import EstimatePlot, Series
-from simulator.risk import Ints
+from simulator.risk import Floats, Ints
 
 # A normal mean strays this many standard errors once in 1.7 million. The target is once in
-# 10,000; the difference is room for skewed losses and for a spread that is itself estimated.
+# 10,000; the difference is room for skewed losses.
 STANDARD_ERRORS = 5.0
 HUGE = 1e6  # estimates are drawn and averaged within this, so that no sum overflows
 
@@ -42,7 +42,7 @@ class Target:
         centre = estimates if biased else risks
         return cls(
             truth=float(risks.mean()),
-            spread=float(estimates.std(ddof=1)),
+            spread=_spread_at_most(estimates),
             bias=float(centre.mean() - risks.mean()),
             error=float(centre.std(ddof=1) / np.sqrt(len(centre))),
         )
@@ -51,6 +51,19 @@ class Target:
         """Where a right estimator's mean over that many datasets falls."""
         reach = STANDARD_ERRORS * float(np.hypot(self.spread / np.sqrt(datasets), self.error))
         return self.truth + self.bias - reach, self.truth + self.bias + reach
+
+
+def _spread_at_most(pilots: Floats) -> float:
+    """Their standard deviation, raised by two of its own standard errors.
+
+    The pilots are drawn once, so a spread that is low by chance would narrow the band for every
+    class. Heavy tails make it less certain; few pilots can hide those, so none count as lighter
+    than the normal's.
+    """
+    squares = (pilots - pilots.mean()) ** 2
+    kurtosis = max(3, np.mean(squares**2) / squares.mean() ** 2) if squares.any() else 3
+    error_of_log = np.sqrt((kurtosis - 1) / len(pilots)) / 2
+    return float(pilots.std(ddof=1) * np.exp(2 * error_of_log))
 
 
 def against_truth(
