@@ -19,8 +19,7 @@ def test_a_sound_rubric_passes_also_under_another_key(tiny, capsys):
     assert audit_course(tiny.open(), keys=1, jobs=2)
     printed = capsys.readouterr().out
     assert re.search(r"wrong +values\[-1\] - values\[0\] +1/4 +order_matters +ok", printed)
-    assert "Audit passed: 5 of 5 right" in printed and "6 of 6 wrong" in printed
-    assert "5 of 5 gradings of right answers under other keys" in printed
+    assert re.search("passed: 5 of 5 right.* 6 of 6 wrong.* 5 of 5 .*other keys", printed)
     assert "FAIL" not in printed and "note" not in printed
 
 
@@ -34,7 +33,7 @@ def test_each_kind_of_misjudgement_is_shown_with_its_feedback(tiny, capsys):
     )
     wrong = {RIGHT[0]: "error", "max(values)": "error", "values[-1] - values[0]": "order_matters"}
     tiny.write("spread/answers/spread.py", bank_text(["min(values)"], wrong))
-    assert not audit_course(tiny.open())
+    assert not audit_course(tiny.open(), jobs=1)
     printed = capsys.readouterr().out
     assert re.search(r'"min\(values\)": right answer marked down\n +".+" \(failed\): `', printed)
     assert f'"{RIGHT[0]}": wrong answer at full marks' in printed
@@ -93,6 +92,6 @@ def test_a_slip_that_also_costs_points_in_a_later_answer_fails_the_audit(tiny, c
     spoils_the_rest = '# %% wrong="spoils abs" mistake="not_the_spread"\nabs = lambda x: 1\n'
     bank = bank_text([], {"max(values)": "not_the_spread"})
     tiny.write("second/spread.py", f"{bank}\n{spoils_the_rest}def spread(values): return 0")
-    assert not audit_course(tiny.open(), bank=tiny.root / "source" / "second")
+    assert not audit_course(tiny.open(), bank=tiny.root / "source" / "second", jobs=1)
     printed = capsys.readouterr().out
     assert '"spoils abs": also charged in radius' in printed and "1 of 2 whole notebooks" in printed

@@ -43,7 +43,7 @@ def f(model, X, y, k, seed):
     return {result}
 """
 USUAL = {
-    "score": "log_loss(y, m.predict_proba(X), labels=m.classes_)",
+    "score": "-np.log(m.predict_proba(X)[np.arange(len(y)), y]).mean()",
     "pair": "train, valid",
     "seed": "seed",
     "aside": "pass",
@@ -56,20 +56,20 @@ SCORES = {
     "log loss": (LOG_LOSS, 2, USUAL["score"]),
     "AUC": (AUC, 2, "roc_auc_score(y, m.predict_proba(X)[:, 1])"),
     "accuracy": (ACCURACY, 2, "m.score(X, y)"),
-    "log loss of 3 classes": (LOG_LOSS, 3, USUAL["score"]),
+    "log loss of 3 classes": (LOG_LOSS, 3, "log_loss(y, m.predict_proba(X), labels=m.classes_)"),
     "accuracy of 4 classes": (ACCURACY, 4, "accuracy_score(y, m.predict(X))"),
     "macro F1": (MACRO_F1, 3, "f1_score(y, m.predict(X), average='macro')"),
     "RMSE": (RMSE, 0, "np.sqrt(mean_squared_error(y, m.predict(X)))"),
 }
 
 
-def question(loss=LOG_LOSS, classes=2):
+def question(loss=LOG_LOSS, classes=2, **others):
     def case(n, k, rng):
         data = traceable_rows(n, rng, classes=classes or 2)
         data = data if classes else Rows(data.X, rng.normal(size=n))
         return Case(data, k=k, seed=draw_seed(rng), loss=loss)
 
-    return cv_question("f", points=20, case=case, teaches=rules.holds_out)
+    return cv_question("f", points=20, case=case, teaches=rules.holds_out, **others)
 
 
 def mark_with(declared, **changes):
@@ -79,9 +79,12 @@ def mark_with(declared, **changes):
 @pytest.mark.parametrize("name", SCORES)
 def test_any_loss_tells_a_print_from_a_score(name):
     loss, classes, score = SCORES[name]
-    assert mark_with(question(loss, classes), score=score, aside=CURVE).earned == 20
+    # The seed's rule reads five more calls in the same way, so two kinds of loss are enough.
+    seeded = rules.seeded if name in ("log loss", "accuracy") else None
+    declared = question(loss, classes, seeded=seeded)
+    assert mark_with(declared, score=score, aside=CURVE).earned == 20
     honest_print = "print(score(model, X, y, train, valid))"
-    leaky = mark_with(question(loss, classes), score=score, aside=honest_print, scored="train")
+    leaky = mark_with(declared, score=score, aside=honest_print, scored="train")
     assert leaky.first_problem.mistake.name == "scored_training_rows"
     assert leaky.earned <= 10
 
@@ -177,6 +180,31 @@ def test_rows_of_no_weight_are_left_out_if_the_case_says_so(weight, as_counts):
         cv_question("f", points=1, case=case, teaches=rules.k_fold), code
     ).first_problem
     assert (problem and problem.mistake.name) == (None if as_counts else "fitted_on_all_rows")
+
+
+@pytest.mark.parametrize("own_seed", [0, 42, 777])
+@pytest.mark.parametrize(
+    ("seed", "is_right"), [("seed", True), ("0", False), ("seed or 42", False), ("None", False)]
+)
+def test_the_seed_is_judged_whichever_one_the_case_has(own_seed, seed, is_right):
+    def case(n, k, rng):
+        return Case(traceable_rows(n, rng), k=k, seed=own_seed)
+
+    declared = cv_question("f", points=1, case=case, teaches=rules.holds_out)
+    problem = mark_with(declared, seed=seed).first_problem
+    assert (problem and problem.mistake.name) == (None if is_right else "seed_ignored")
+
+
+def test_only_the_lesson_draws_more_than_the_first_case():
+    drawn = []
+
+    def cases(n, k, rng):
+        yield question().case(n, k, rng)
+        drawn.append(n)
+        yield question().case(n, k, rng)
+
+    assert mark_with(cv_question("f", points=1, case=cases, teaches=rules.holds_out)).earned == 1
+    assert drawn == [60]
 
 
 def test_a_failure_has_the_title_of_the_rule_that_failed():

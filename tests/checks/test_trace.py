@@ -6,7 +6,17 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.base import clone
 
-from foldlab.checks import Failure, Recorder, rules, trace, traceable_rows
+from foldlab.checks import (
+    Failure,
+    Recorder,
+    Run,
+    Split,
+    Splits,
+    mistakes,
+    rules,
+    trace,
+    traceable_rows,
+)
 from simulator.risk import expected_losses
 from support.in_process import student_with
 
@@ -79,3 +89,23 @@ def test_a_third_place_of_zero_is_not_taken_for_rounding_to_two():
     assert traced(lambda model: cv(model, seed, 3)).fault is None
     seed = next(s for s in range(200) if cv(Recorder(), s, 3) != cv(Recorder(), s, 2))
     assert traced(lambda model: cv(model, seed, 2)).fault.mistake.name == "rounded"
+
+
+def test_forbidden_rows_are_counted_and_marked():
+    splits = Splits(4, [Split(np.array([0, 1]), np.array([2, 3]))] * 2)
+    splits.forbid([np.arange(0)] * 2, mistakes.ROWS_DROPPED, "", "")
+    faulty = [np.array([0, 2]), np.array([2, 3])]
+    with pytest.raises(Failure, match=r"^3 2 4$") as raised:
+        splits.forbid(faulty, mistakes.ROWS_DROPPED, "{count} {most} {n}", "")
+    assert raised.value.figures[0].lines == ("TtSs", "ttSS")
+
+
+@pytest.mark.parametrize(
+    ("value", "mistake"),
+    [(None, "no_return"), *((v, "wrong_type") for v in (2.0, np.array(2.0), "ab", [], [1, 2, 3]))],
+)
+def test_what_is_no_sequence_of_the_wanted_length_is_named(value, mistake):
+    assert Run(np.array([1, 2]), []).sequence("two numbers", 2) == [1, 2]
+    with pytest.raises(Failure) as raised:
+        Run(value, []).sequence("two numbers", 2)
+    assert raised.value.mistake.name == mistake

@@ -135,7 +135,7 @@ def test_an_answer_gets_its_mistake_and_its_share(graded, question, source, mist
 
 def test_an_error_is_not_shown_as_the_use_of_a_library(graded):
     problem = graded("standardise", standardise("return x.centred()")).first_problem
-    assert (problem.title, problem.mistake.name) == ("It runs.", "error")
+    assert (problem.name, problem.mistake.name) == ("runs", "error")
 
 
 def test_a_table_of_the_examples_earns_nothing(course, graded):
@@ -162,7 +162,7 @@ check("typical_wait")
 def test_a_new_lab_audits_and_releases_and_is_checked_without_its_solution(course, capsys):
     assert audit_course(course, jobs=1)
     assert "full marks after" not in capsys.readouterr().out
-    release_course(course, course.root)
+    release_course(course, course.root, jobs=1)
     solved = (course.root / "solutions/hw.ipynb").read_text()
     assert "standardise: passed" in solved
     assert "grader failed" not in solved
@@ -210,7 +210,7 @@ def test_a_number_in_a_public_check_is_not_released(tmp_path):
     files.append("hw/public.py", "from foldlab.checks import near\n")
     files.append("hw/public.py", 'six = near("chance_of_six", 0.52, within=0.02, points=1)\n')
     with pytest.raises(UsageError, match="gives away the value of chance_of_six"):
-        release_course(files.open(), tmp_path)
+        release_course(files.open(), tmp_path, jobs=1)
 
 
 @pytest.mark.parametrize("name", ["hw", "HW", "../up", "a b", "", "key.txt"])

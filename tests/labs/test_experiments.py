@@ -30,6 +30,18 @@ def test_a_named_slip_keeps_the_mean_and_the_standard_error():
     assert [earned[name] for name in ("lesson", "mean", "error")] == pytest.approx([0.72, 0.3, 0.3])
 
 
+def test_the_checks_share_their_calls(monkeypatch):
+    seeds, ask = [], InProcess.ask
+
+    def noting(self, request):
+        seeds.append(tuple(request.arguments["seeds"]))
+        return ask(self, request)
+
+    monkeypatch.setattr(InProcess, "ask", noting)
+    assert graded("latest first").first_problem is None
+    assert len(seeds) == len(set(seeds)) == 5
+
+
 @pytest.mark.slow
 def test_the_students_copy_judges_from_numbers_alone(tmp_path):
     for name, content in bundle_files(COURSE, "splits").items():

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache, partial
 
 import pytest
 
@@ -11,6 +12,7 @@ from foldlab.release import advice, bundle_files
 
 COURSE = Course(demo_root())
 every_lab = pytest.mark.parametrize("lab", COURSE.lab_names)
+bundle_of = cache(partial(bundle_files, COURSE))
 
 
 def choices(lab):
@@ -68,9 +70,9 @@ def test_every_question_has_hints_and_every_plot_a_description(lab):
 
 @every_lab
 def test_nothing_in_the_zip_is_close_to_a_solution(lab):
-    assert list(advice.near_solutions(COURSE, lab, bundle_files(COURSE, lab))) == []
+    assert list(advice.near_solutions(COURSE, lab, bundle_of(lab))) == []
 
 
 def test_only_the_lab_that_imports_the_cv_helpers_gets_them():
     helpers = "simulator/helpers/quick_cv.py"
-    assert [lab for lab in COURSE.lab_names if helpers in bundle_files(COURSE, lab)] == ["tuning"]
+    assert [lab for lab in COURSE.lab_names if helpers in bundle_of(lab)] == ["tuning"]

@@ -112,6 +112,7 @@ def test_the_broken_estimate_misses_and_the_repaired_one_lands(lesson, topic, dr
     assert repaired == pytest.approx(truth, abs=abs(gap) / 4)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.name)
 def test_a_right_estimate_leaves_its_band_less_than_once_in_10000(question):
     study, rng = question.truth, np.random.default_rng(1)

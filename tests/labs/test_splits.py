@@ -119,6 +119,7 @@ def test_shuffled_cv_picks_the_rand_model_that_is_worse_on_new_people(lesson, ra
     assert by_household - small == pytest.approx(0.015, abs=0.008)
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("question", QUESTIONS, ids=lambda question: question.name)
 def test_the_band_keeps_right_estimates_and_not_naive_ones(question):
     study, rng = question.truth, np.random.default_rng(1)

@@ -93,6 +93,7 @@ def test_the_usual_interval_misses_too_often_and_on_both_sides(lesson):
     assert 0.25 < np.mean(errors.mean(axis=1) > risks) < 0.75
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("question", [searches.searched, searches.stopped], ids=lambda q: q.name)
 def test_a_right_estimate_stays_in_its_band(question):
     rng, study = np.random.default_rng(1), question.truth
