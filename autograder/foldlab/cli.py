@@ -274,7 +274,7 @@ def _open_course(path: Path | None) -> "Course":
 
 def _warn_of_public_key() -> None:
     advice = "For a real class, name its folder with --course, or make one with `foldlab init`."
-    typer.echo(f"This is the demo course, whose key is public. {advice}", err=True)
+    typer.echo(f"This course's key is public, as it is the demo course's. {advice}", err=True)
 
 
 def main() -> None:

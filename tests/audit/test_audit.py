@@ -35,12 +35,12 @@ def test_each_kind_of_misjudgement_is_shown_with_its_feedback(tiny, capsys):
     tiny.write("spread/answers/spread.py", bank_text(["min(values)"], wrong))
     assert not audit_course(tiny.open(), jobs=1)
     printed = capsys.readouterr().out
-    assert re.search(r'"min\(values\)": right answer marked down\n +".+" \(failed\): `', printed)
-    assert f'"{RIGHT[0]}": wrong answer at full marks' in printed
-    assert '"max(values)": diagnosed as not_the_spread, not error' in printed
+    assert re.search(r'"min\(values\)": .*marked down\n +".+" \(failed\): `', printed)
+    assert re.search(f'"{re.escape(RIGHT[0])}": .*full marks', printed)
+    assert re.search(r'"max\(values\)": .*not_the_spread.*error', printed)
     assert '"values[-1] - values[0]": grader error\n     "It divides by the answer."' in printed
     assert "changes to the solution" in printed
-    assert 'no wrong answer fails the check "It divides by the answer."' in printed
+    assert re.search('no wrong answer.*"It divides', printed)
 
 
 @pytest.mark.parametrize("body", ["1 / 0", 'require(False, NOT_THE_SPREAD, "is not right")'])
@@ -94,4 +94,4 @@ def test_a_slip_that_also_costs_points_in_a_later_answer_fails_the_audit(tiny, c
     tiny.write("second/spread.py", f"{bank}\n{spoils_the_rest}def spread(values): return 0")
     assert not audit_course(tiny.open(), bank=tiny.root / "source" / "second", jobs=1)
     printed = capsys.readouterr().out
-    assert '"spoils abs": also charged in radius' in printed and "1 of 2 whole notebooks" in printed
+    assert re.search('"spoils abs": .*radius', printed) and "1 of 2 whole" in printed

@@ -11,7 +11,6 @@ from foldlab.checks import (
     RMSE,
     Case,
     Outcome,
-    Recorder,
     Rows,
     Truth,
     cv_question,
@@ -23,7 +22,7 @@ from foldlab.checks import (
 from foldlab.results import Status
 from simulator import simulate, true_risk
 from simulator.learners import QuadraticOdds
-from support.in_process import marked
+from support.in_process import marked, student_with
 
 ANSWER = """
 import numpy as np
@@ -123,7 +122,7 @@ def test_a_helper_is_named_only_if_it_returned_the_wrong_loss():
 
 def test_the_truth_study_charges_only_what_no_other_check_did():
     def fresh(rng):
-        model = Recorder(QuadraticOdds())
+        model = QuadraticOdds()
         return Case(Rows(*simulate(120, rng)), k=4, seed=draw_seed(rng), model=model)
 
     declared = question().with_hidden(truth=Truth(fresh, true_risk, pilots=10))
@@ -193,6 +192,34 @@ def test_the_seed_is_judged_whichever_one_the_case_has(own_seed, seed, is_right)
     declared = cv_question("f", points=1, case=case, teaches=rules.holds_out)
     problem = mark_with(declared, seed=seed).first_problem
     assert (problem and problem.mistake.name) == (None if is_right else "seed_ignored")
+
+
+@pytest.mark.parametrize(("seed", "mistake"), [("seed", None), ("0", "seed_ignored")])
+def test_the_seed_of_an_answer_that_scores_all_rows_is_judged_by_its_training_rows(seed, mistake):
+    result = mark_with(question(), scored="slice(None)", seed=seed)
+    [seeded] = [check for check in result.checks if check.name == "seed"]
+    assert (seeded.mistake and seeded.mistake.name) == mistake
+    assert result.first_problem.mistake.name == "scored_training_rows" and result.earned <= 10
+
+
+@pytest.mark.parametrize("changes", [{"result": "sum(scores)"}, {"result": "min(scores)"}, {}])
+def test_feedback_on_a_score_does_not_speak_of_a_loss(changes):
+    hard_labels = {} if changes else {"score": "roc_auc_score(y, m.predict(X))"}
+    result = mark_with(question(AUC), **{"score": SCORES["AUC"][2]} | changes | hard_labels)
+    problem = result.first_problem
+    assert "loss" not in f"{problem.title} {problem.message} {problem.mistake.hint}"
+
+
+def test_one_fit_to_all_rows_is_not_drawn_as_if_each_fold_had_its_own_training_rows():
+    source = ANSWER.format(**USUAL).replace("fit(X[train], y[train])", "fit(X, y)")
+    problem = marked(question(), source).first_problem
+    assert problem.mistake.name == "fitted_on_all_rows" and "the same" in problem.figures[0].caption
+
+
+def test_a_call_is_shown_with_short_numbers():
+    student = student_with(f=lambda alpha, start: 0)
+    student.call(alpha=np.pi, start=np.array([1 / 3, 2]))
+    assert student.last_call == "`f(alpha=3.14159, start=[0.333333, 2.0])`"
 
 
 def test_only_the_lesson_draws_more_than_the_first_case():

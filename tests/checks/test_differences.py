@@ -145,9 +145,17 @@ def test_any_two_values_can_be_compared(value, expected):
     [
         (T.assign(n=[3, 1, 7]).iloc[::-1], T, "in row `c`"),
         (PAIRS.replace(2, 9), PAIRS, "in row `a, 2`"),
-        ([3, 1, 7], [3, 1, 2], "at [2]"),
+        ([3, 1, 7], [3, 1, 2], "at index `[2]`"),
     ],
 )
 def test_a_wrong_cell_is_named_by_its_rows_label(value, expected, place):
     found = Comparison().differences(*map(Observation.plain, (value, expected)))
-    assert found[0].happened.endswith(f"first {place}")
+    assert found[0].happened.endswith(place)
+
+
+@pytest.mark.parametrize(
+    ("value", "expected"), [(T[["n"]], T), (T.set_axis(["n", "m"], axis=1), T), ({}, {"mean": 1})]
+)
+def test_a_missing_label_is_kept_apart_for_public_inputs(value, expected):
+    found, *_ = Comparison().differences(*map(Observation.plain, (value, expected)))
+    assert "`mean`" in found.wanted and "mean" not in found.happened

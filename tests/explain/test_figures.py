@@ -21,7 +21,7 @@ def test_the_text_diagram_shows_each_row_and_explains_only_the_signs_in_use():
         "  row  0    5",
         "fit 1  oo---U",
         "fit 2  --oooU",
-        "(- trained on   o scored   U marked: unused)",
+        "(- trained on   o scored   U a marked row, unused)",
     ]
     assert rows.description(DIAGRAM).endswith("Faulty rows: 5.")
 

@@ -28,6 +28,13 @@ def test_the_first_cause_leads_with_what_happened_then_the_picture_then_a_questi
     assert "4 of 6 points" in said
 
 
+@pytest.mark.parametrize("status", Status)
+def test_a_title_is_stated_as_a_fact_only_where_the_check_passed(read, status):
+    said = read(answered(*DROPS_ROWS.checks, checked(status, title="It is so.")))
+    assert "It is so." in said
+    assert ("Expected: It is so." in said) == (status != Status.PASSED)
+
+
 def test_one_mistake_is_spelt_out_once(read):
     again = checked(Status.FAILED, mistake=DROPPED, message="A second telling.")
     other = checked(Status.FAILED, mistake=SUMMED, message="Another matter.")

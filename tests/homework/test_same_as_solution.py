@@ -138,6 +138,22 @@ def test_an_error_is_not_shown_as_the_use_of_a_library(graded):
     assert (problem.name, problem.mistake.name) == ("runs", "error")
 
 
+@pytest.mark.parametrize(
+    ("question", "source", "said", "unsaid"),
+    [
+        ("standardise", standardise("print(x)"), "returned `None`", "gave a result"),
+        ("standardise", standardise("x -= x.mean(); return x / x.std()"), "arguments", "shape"),
+        ("standardise", standardise("return (x[:, None] - x.mean()) / x.std()"), "shape", "argum"),
+        ("MeanModel", "class MeanModel: pass", "`n=", "y,"),
+        ("by_shop", "def by_shop(s): return s.groupby('shop').agg('sum')", "`largest`", "`shop`"),
+    ],
+)
+def test_feedback_names_the_fault_and_nothing_else(graded, question, source, said, unsaid):
+    problem = graded(question, source).first_problem
+    assert said in problem.title + problem.message
+    assert unsaid not in problem.title + problem.message
+
+
 def test_a_table_of_the_examples_earns_nothing(course, graded):
     declared = {}
     exec(course.source.joinpath("hw/public.py").read_text(), declared)
@@ -209,7 +225,7 @@ def test_a_number_in_a_public_check_is_not_released(tmp_path):
     files.edit("hw/hidden.py", "six = near", "# ")
     files.append("hw/public.py", "from foldlab.checks import near\n")
     files.append("hw/public.py", 'six = near("chance_of_six", 0.52, within=0.02, points=1)\n')
-    with pytest.raises(UsageError, match="gives away the value of chance_of_six"):
+    with pytest.raises(UsageError, match="gives away.*chance_of_six"):
         release_course(files.open(), tmp_path, jobs=1)
 
 

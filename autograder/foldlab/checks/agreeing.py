@@ -20,6 +20,9 @@ from foldlab.sandbox.observing import digest
 # Shares of the points. The right values on the public inputs have the rest.
 FORM, ERRORS, HIDDEN = 0.15, 0.10, 0.25
 PUBLIC_INPUTS, HIDDEN_INPUTS = 3, 8
+# One check holds both, and a failure has the title of the one that failed.
+KEEPS_ARGUMENTS = "It leaves its arguments as they were."
+HAS_THE_FORM = "Its result has the expected shape and labels."
 Inputs = Callable[[Generator], Arguments]
 
 
@@ -118,7 +121,12 @@ class SolutionQuestion(Declaration):
 
     def _form(self, student: Student, rng: Generator) -> None:
         """Its result has the expected shape and labels, and its arguments stay as they were."""
-        _fail(student, self._on_the_examples(student), slips=True)
+        try:
+            _fail(student, self._on_the_examples(student), slips=True)
+        except Failure as failure:
+            is_change = failure.mistake == mistakes.ARGUMENT_CHANGED
+            failure.title = KEEPS_ARGUMENTS if is_change else HAS_THE_FORM
+            raise
 
     def _errors(self, student: Student, rng: Generator) -> None:
         """It raises the exceptions that the question asks for."""
@@ -157,7 +165,9 @@ class SolutionQuestion(Declaration):
         return student.solution.values(keyed)
 
     def _on_the_examples(self, student: Student) -> Iterator[tuple[str, Difference]]:
-        return self._compare(student, *self._examples(student))
+        """Students hold the solution's values for these, so feedback may say what is missing."""
+        for call, found in self._compare(student, *self._examples(student)):
+            yield call, replace(found, happened=found.happened + found.wanted)
 
     def _examples(self, student: Student) -> tuple[list[Arguments], list[Observation]]:
         inputs = self._draw("", PUBLIC_INPUTS)

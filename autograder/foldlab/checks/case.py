@@ -33,7 +33,7 @@ class Case:
         /,
         *,
         loss: Loss = LOG_LOSS,
-        model: Recording | Sequence[object] | None = None,  # several are the `candidates`
+        model: object = None,  # a learner or a recorder, or a list of them as the `candidates`
         identify: FollowRows | None = None,  # for rows that a step changes, see `follow_rows`
         note: str = "",  # what is special here, for feedback: "with group ids that are text"
         mistake: Mistake | None = None,  # what any failure on this case is called
@@ -42,7 +42,7 @@ class Case:
         **others: Any,
     ) -> None:
         self.data, self.loss, self.identify, self.others = data, loss, identify, others
-        self.model = _recorder_for(data) if model is None else _recorded(model, data)
+        self.model = _recorded(model, data)
         self.note, self.mistake, self.may_fail = note, mistake, may_fail
         self.weights_as_counts = weights_as_counts
         self.pinned = True  # so that an answer that ignores its seed can be measured too
@@ -58,7 +58,7 @@ class Case:
             if name in self.others:
                 changed.others[name] = value
             elif hasattr(self, name):
-                setattr(changed, name, value)
+                setattr(changed, name, _recorded(value, self.data) if name == "model" else value)
             else:
                 raise TypeError(f"this case has no {name}")
         return changed
@@ -130,17 +130,16 @@ class Trial(Trace):
 Rule = Callable[[Trial], object]
 
 
-def _recorded(model: Recording | Sequence[object], data: Rows) -> Recording | list[Recording]:
-    """Candidates may be bare learners, which feedback then names by their places."""
-    if isinstance(model, Recording):
-        return model
-    return [
-        each if isinstance(each, Recording) else _recorder_for(data, each, f"candidates[{place}]")
-        for place, each in enumerate(model)
-    ]
+def _recorded(model: object, data: Rows) -> Recording | list[Recording]:
+    """Feedback names the candidates by their places."""
+    if isinstance(model, list | tuple):
+        return [_recorder(each, data, f"candidates[{place}]") for place, each in enumerate(model)]
+    return _recorder(model, data, "model")
 
 
-def _recorder_for(data: Rows, learner: object = None, name: str = "model") -> Recording:
+def _recorder(learner: object, data: Rows, name: str) -> Recording:
+    if isinstance(learner, Recording):
+        return learner
     if data.y.dtype.kind == "f":
         return RegressionRecorder(learner, name)
     return Recorder(learner, name, classes=max(2, int(data.y.max()) + 1))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from foldlab.checks import mistakes
 from foldlab.checks.run import kind_of
-from foldlab.checks.tables import aligned
+from foldlab.checks.tables import aligned, listed
 from foldlab.checks.verdict import Difference
 from foldlab.results import Mistake
 from foldlab.sandbox.evidence import Estimator, Opaque
@@ -60,7 +60,8 @@ class Comparison:
             yield _wrong_type(value, expected)
             return
         if missing := expected.keys() - value.keys():
-            yield Difference(mistakes.WRONG_KEYS, f"lacks {len(missing)} of the expected keys")
+            happened = f"lacks {len(missing)} of the expected keys"
+            yield Difference(mistakes.WRONG_KEYS, happened, wanted=f": {listed(sorted(missing))}")
         elif extra := sorted(value.keys() - expected.keys()):
             happened = f"has the key `{extra[0][:40]}`, which is not expected"
             yield Difference(mistakes.WRONG_KEYS, happened)
@@ -147,8 +148,10 @@ class Comparison:
             shown = f"{given.item():.6g}" if given.dtype != object else repr(given.item())[:40]
             return Difference(mistakes.WRONG_VALUE, f"is `{shown}`, which is not right")
         first = np.argwhere(wrong)[0].tolist()
-        place = f"at {first}" if labels is None else f"in row `{_label(labels[first[0]])}`"
-        happened = f"is wrong in {wrong.sum()} of {wrong.size} places, first {place}"
+        place = f"at index `{first}`" if labels is None else f"in row `{_label(labels[first[0]])}`"
+        happened = f"has {wrong.sum()} of its {wrong.size} values wrong, starting {place}"
+        if wrong.all():
+            happened = f"has all {wrong.size} values wrong" if wrong.size > 1 else "is not right"
         return Difference(mistakes.WRONG_VALUE, happened)
 
     def _pattern(self, given: Array, wanted: Array) -> tuple[Mistake, str] | None:

@@ -117,7 +117,8 @@ class Experiment:
             result.require_mean()
             result.require_error()
 
-        title, points = "All of that holds for other arguments.", round(self.points * HIDDEN, 6)
+        title = "It passes the public checks with other arguments too."
+        points = round(self.points * HIDDEN, 6)
         after = tuple(check for check in public if check.teaches)
         return Check("cases", title, (self.name,), points, judge, after)
 

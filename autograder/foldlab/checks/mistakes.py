@@ -93,7 +93,7 @@ FITTED_ON_ALL_ROWS = Mistake(
 SCORED_TRAINING_ROWS = Mistake(
     "scored_training_rows",
     "Scored on training rows",
-    "What does a loss on rows that the model has already seen tell you about new ones?",
+    "What do rows that the model has already seen tell you about new ones?",
 )
 ROWS_DROPPED = Mistake(
     "rows_dropped",
@@ -141,13 +141,13 @@ ONE_CLASS_FOLD = Mistake(
 # A step that prepares the columns was used wrongly.
 STEP_FITTED_ONCE = Mistake(
     "step_fitted_once",
-    "Step fitted once for all folds",
-    "Which rows does the step learn from, and is each of them a training row in every fold?",
+    "Preprocessing fitted once for all folds",
+    "Which rows does your preprocessing learn from, and is each a training row in every fold?",
 )
 STEP_SAW_VALIDATION = Mistake(
     "step_saw_validation",
-    "Validation rows leak into the step",
-    "Go through every number that the step computes: which rows go into each?",
+    "Validation rows leak into the preprocessing",
+    "Go through every number that your preprocessing computes: which rows go into each?",
 )
 STEP_REFITTED = Mistake(
     "step_refitted",
@@ -156,8 +156,8 @@ STEP_REFITTED = Mistake(
 )
 STEP_DROPPED = Mistake(
     "step_dropped",
-    "Step removed",
-    "Without the step, are you still estimating the risk of the method that will be used?",
+    "Preprocessing removed",
+    "Without it, are you still estimating the risk of the method that will be used?",
 )
 WRONG_STEP = Mistake(
     "wrong_step",
@@ -186,9 +186,9 @@ SWAPPED_ARGUMENTS = Mistake(
     "Which of the loss's two arguments is the truth, and which the guess?",
 )
 WRONG_LOG_BASE = Mistake("wrong_log_base", "Wrong logarithm", "Which base does log loss use?")
-WRONG_LOSS = Mistake("wrong_loss", "Another loss", "Which loss does the question ask for?")
+WRONG_LOSS = Mistake("wrong_loss", "Another loss or score", "Which one does the question ask for?")
 LAST_FOLD_ONLY = Mistake(
-    "last_fold_only", "Last fold only", "What happens to a fold's loss when the next one starts?"
+    "last_fold_only", "Last fold only", "What happens to a fold's result when the next one starts?"
 )
 FIRST_FOLD_ONLY = Mistake(
     "first_fold_only", "First fold only", "Is your `return` inside the loop or after it?"

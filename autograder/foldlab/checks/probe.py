@@ -37,7 +37,7 @@ class Moved:
 
 
 def step_inside_folds(trial: Trial) -> None:
-    """The step learns from each fold's training rows alone, and is applied to both parts."""
+    """Preprocessing is fitted to each fold's training rows alone, then applied to all rows."""
     rules.holds_out(trial)
     X, folds = trial.data.X, trial.folds
     unprepared = all(_same(fold.fit.X, X[fold.trained]) for fold in folds)
@@ -51,7 +51,7 @@ def step_inside_folds(trial: Trial) -> None:
         moved = _moved_by_training_rows(trial, folds[0])
         if moved is None:
             raise _fitted_once(trial)
-        happened = "has a step that learns nothing: it did the same for other training rows"
+        happened = "has preprocessing that learns nothing: it did the same for other training rows"
         require(moved, mistakes.STEP_DROPPED, happened)
 
 
@@ -103,7 +103,7 @@ def prepares_like(*steps: Any) -> Rule:
 
     @unless_it_leaks
     def has_the_right_step(trial: Trial) -> None:
-        """The step is the one that the question asks for."""
+        """Each model gets the preprocessing that is asked for, as fitted to its training rows."""
         for fold in trial.folds:
             failures = []
             for step in steps:
@@ -131,7 +131,7 @@ def _difference(trial: Trial, fold: Fold, step: Any) -> Failure | None:
         if not is_same:
             happened = (
                 f"gave the model a training column with mean {theirs.mean():z.3f} and standard "
-                f"deviation {theirs.std():.3f}. The step that the question asks for gives other "
+                f"deviation {theirs.std():.3f}. The preprocessing that is asked for gives other "
                 f"values, with {ours.mean():z.3f} and {ours.std():.3f}"
             )
             return Failure(mistakes.WRONG_STEP, happened)
@@ -147,20 +147,20 @@ def _leak(trial: Trial, fold: Fold, changed: Ints, moved: Moved) -> Failure:
     marks = [changed if other is fold else changed[:0] for other in trial.folds]
     figure = trial.diagram(marks, "The marked rows were changed.")
     evidence = f"When we changed {len(changed)} validation rows of one fold,"
+    lets_in = f"lets validation rows into its preprocessing. {evidence}"
     if moved.training:
-        happened = f"lets validation rows into its step. {evidence} its training rows changed too"
+        happened = f"{lets_in} its training rows changed too"
         return Failure(mistakes.STEP_SAW_VALIDATION, happened, figure)
-    evidence += " its other validation rows changed too"
+    others_moved = "its other validation rows changed too"
     by_training = _moved_by_training_rows(trial, fold)
     if by_training and among(moved.validation, by_training.validation).all():
-        happened = f"lets validation rows into its step. {evidence}"
-        return Failure(mistakes.STEP_SAW_VALIDATION, happened, figure)
-    happened = f"fits its step anew on the validation rows. {evidence}"
+        return Failure(mistakes.STEP_SAW_VALIDATION, f"{lets_in} {others_moved}", figure)
+    happened = f"fits its preprocessing anew on the validation rows. {evidence} {others_moved}"
     return Failure(mistakes.STEP_REFITTED, happened, figure)
 
 
 def _fitted_once(trial: Trial) -> Failure:
-    caption = "One version of the step served all folds, so the marked rows could shape it."
+    caption = "The preprocessing was fitted once for all folds, so the marked rows could shape it."
     return Failure(
         mistakes.STEP_FITTED_ONCE,
         "prepared each row in the same way in every fold, although the training rows differ",

@@ -64,7 +64,8 @@ class CVQuestion(Declaration):
         if self.seeded:
             add("seed", _title(self.seeded), SEED, self._seed, hidden=True)
         rest = HIDDEN - SEED * bool(self.seeded) - TRUTH * bool(self.truth)
-        add("cases", "All of that holds for other data.", rest, self._other_cases, hidden=True)
+        title = "It passes the public checks on data of other sizes and kinds too."
+        add("cases", title, rest, self._other_cases, hidden=True)
         if self.truth:
             add("truth", self.truth.title, TRUTH, self.truth.judge, hidden=True, confirms=True)
         return checks

@@ -22,8 +22,12 @@ def holds_out(splits: Splits) -> None:
     if not any(map(len, leaked)):
         return
     count = len(np.unique(np.concatenate(leaked)))
-    figure = splits.diagram(leaked, "The marked rows were both trained on and scored.")
-    if any(len(np.unique(fold.trained)) == splits.n for fold in splits.folds):
+    on_all_rows = [len(np.unique(fold.trained)) == splits.n for fold in splits.folds]
+    caption = "The marked rows were both trained on and scored."
+    if len(on_all_rows) > 1 and all(on_all_rows):
+        caption += " Each line is one scored fold; the training rows are the same for all."
+    figure = splits.diagram(leaked, caption)
+    if any(on_all_rows):
         happened = f"trained on all {splits.n} rows, so none that it scored was new to the model"
         raise Failure(mistakes.FITTED_ON_ALL_ROWS, happened, figure)
     happened = f"scored {_rows(count)} with a model that had trained on them"
@@ -121,7 +125,7 @@ def keeps_labels(traced: Trace) -> None:
 
 
 def returns_the_loss(traced: Trace) -> None:
-    """The result is the right number for its own splits."""
+    """The result is the number that the question asks for, on the rows that it scored."""
     if isinstance(traced, Trial):
         traced.run.number()
     keeps_labels(traced)
@@ -139,7 +143,7 @@ def is_shuffled(splits: Splits, y: ArrayLike | None = None) -> None:
     """
     fold_of = np.full(splits.n, -1)
     for number, fold in enumerate(splits.folds):
-        fold_of[fold.scored] = number
+        fold_of[fold.set_aside(splits.n)] = number
     shares = np.unique(fold_of, return_counts=True)[1] / splits.n
     if (parts := len(shares)) == 1:  # rows that were never split are in no order
         holds_out(splits)

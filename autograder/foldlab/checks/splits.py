@@ -24,6 +24,12 @@ class Split:
     def leaked(self) -> Ints:
         return self.scored[among(self.scored, self.trained)]
 
+    def set_aside(self, n: int) -> Ints:
+        """The scored rows. If all n were scored, those that were not trained on."""
+        if len(self.scored) < n or not among(np.arange(n), self.scored).all():
+            return self.scored
+        return np.setdiff1d(self.scored, self.trained)
+
 
 @dataclass(frozen=True, eq=False)
 class Splits:
@@ -45,8 +51,8 @@ class Splits:
 
     @property
     def grouping(self) -> frozenset[frozenset[int]]:
-        """Which rows were scored together, whatever the order."""
-        return frozenset(frozenset(fold.scored.tolist()) for fold in self.folds)
+        """Which rows were set aside together, whatever the order."""
+        return frozenset(frozenset(fold.set_aside(self.n).tolist()) for fold in self.folds)
 
     def forbid(self, faulty: Sequence[Ints], mistake: Mistake, happened: str, caption: str) -> None:
         """Fail if any fold has `faulty` rows, and mark them in the diagram.

@@ -200,12 +200,12 @@ def _recorders(arguments: Mapping[str, object]) -> Iterator[Recording]:
 
 
 def _describe_use(name: str, use: Use | None, arguments: Arguments | None) -> str:
-    """`KNN`, used with `(k=3, X, y, new)` on 30 rows,"""
-    if not arguments and (use or arguments is None):
-        return f"`{name}`"
+    """For a `use`, arrays go unnamed, as the names are its own: `KNN`, used with `k=3`,"""
     if use is None:
-        return _describe(name, arguments or {})
-    return f"`{name}`, used with {_describe('', arguments or {})},"
+        return f"`{name}`" if arguments is None else _describe(name, arguments)
+    values = [shown for each, value in (arguments or {}).items() if (shown := _shown(each, value))]
+    how = f" with `{', '.join(values)}`" * bool(values) + _size(arguments or {})
+    return f"`{name}`, used{how}," if how else f"`{name}`"
 
 
 def _short(number: object) -> object:
@@ -214,14 +214,21 @@ def _short(number: object) -> object:
 
 def _describe(function: str, arguments: Mapping[str, object]) -> str:
     """`cv_error(model, X, y, k=4, seed=0)` on 23 rows"""
-    shown, rows = [], ""
+    shown = (_shown(name, value) or name for name, value in arguments.items())
+    return f"`{function}({', '.join(shown)})`{_size(arguments)}"
+
+
+def _shown(name: str, value: object) -> str:
+    """`k=4`, or nothing for a value that is too long to show."""
+    if isinstance(value, int | float | np.number):
+        return f"{name}={_short(value)}"
+    if isinstance(value, np.ndarray) and value.ndim == 1 and value.size <= 4:
+        return f"{name}={[_short(each) for each in value.tolist()]}"
+    return ""
+
+
+def _size(arguments: Mapping[str, object]) -> str:
     for name, value in arguments.items():
-        if isinstance(value, int | float | np.number):
-            shown.append(f"{name}={_short(value)}")
-        elif isinstance(value, np.ndarray) and value.ndim == 1 and value.size <= 4:
-            shown.append(f"{name}={[_short(each) for each in value.tolist()]}")
-        else:
-            shown.append(name)
-            if getattr(value, "ndim", 0) and isinstance(value, Sized) and not rows:
-                rows = f" on {len(value)} rows"
-    return f"`{function}({', '.join(shown)})`{rows}"
+        if getattr(value, "ndim", 0) and isinstance(value, Sized) and not _shown(name, value):
+            return f" on {len(value)} rows"
+    return ""

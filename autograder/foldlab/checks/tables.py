@@ -1,6 +1,7 @@
 """Matches a table's rows and columns to those of the expected one."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,10 @@ def aligned(value: Any, expected: Any, ordered: bool) -> Iterator[Reading]:
         table, of_columns = _match_columns(table, wanted, ordered)
         for matched, of_rows in [(None, [])] if table is None else _rows(table, wanted, ordered):
             yield matched, [*of_form, *of_columns, *of_rows]
+
+
+def listed(labels: Sequence[object]) -> str:
+    return ", ".join(f"`{str(label)[:40]}`" for label in labels[:5]) + ", ..." * (len(labels) > 5)
 
 
 def _forms(value: Any, expected: Any) -> Iterator[Reading]:
@@ -66,16 +71,17 @@ def _match_columns(table: Any, wanted: Any, ordered: bool) -> Reading:
         return table, []
     extra = [name for name in have if name not in want]
     missing = [name for name in want if name not in have]
-    named = ", ".join(f"`{str(name)[:40]}`" for name in extra[:5])
-    unexpected = f"has columns that are not expected: {named}"
+    happened = f"has {len(have)} columns, not {len(want)}"
+    if extra:
+        happened = f"has columns that are not expected: {listed(extra)}"
+    lacks = f". It lacks {listed(missing)}" if missing else ""
+    wrong = Difference(mistakes.WRONG_COLUMNS, happened, wanted=lacks)
     if len(missing) > len(extra) or not (table.columns.is_unique and wanted.columns.is_unique):
-        happened = f"has {len(have)} columns, not {len(want)}"
-        return None, [Difference(mistakes.WRONG_COLUMNS, unexpected if extra else happened)]
+        return None, [wrong]
     stand_ins = dict(zip(missing, extra, strict=False))
     table = table.iloc[:, [have.index(stand_ins.get(name, name)) for name in want]]
     if extra:
-        guess = bool(missing)
-        return table, [Difference(mistakes.WRONG_COLUMNS, unexpected, is_slip=True, is_guess=guess)]
+        return table, [replace(wrong, is_slip=True, is_guess=bool(missing))]
     happened = "has its columns in another order"
     return table, [Difference(mistakes.WRONG_ORDER, happened, is_slip=True)] if ordered else []
 

@@ -120,7 +120,7 @@ def cross_validate(case: Case, splits: Iterable[tuple[Ints, Ints]]) -> tuple[flo
 class Truth:
     """A study of an answer's estimates on fresh datasets, from a world whose true risk is known."""
 
-    draw: Callable[[Generator], Case]  # with a real learner: `model=Recorder(LinearOdds())`
+    draw: Callable[[Generator], Case]  # with a real learner: `model=LinearOdds()`
     risk: Callable[[Any], float] | None = None  # of a fitted learner
     splits: Callable[[Case], Iterable[tuple[Ints, Ints]]] = dealt_folds  # those of a right answer
     # In place of those two: a right answer's estimate, and the true risk that it estimates.

@@ -46,9 +46,12 @@ class Difference:
     is_slip: bool = False  # the right values are there, in another form
     is_guess: bool = False  # labels that differ were matched by their places
     parts: tuple[str, ...] = ()  # where in the value: "key `mean`", "item 2"
+    wanted: str = ""  # continues `happened` with what was expected, so it is for public inputs
 
     def said(self, *, is_result: bool) -> "Difference":
         """With `happened` continuing a sentence that starts with the call, or with the variable."""
+        if is_result and not self.parts and self.happened == "is `None`":
+            return replace(self, happened="returned `None`")
         subject = f"whose {', '.join(self.parts)}" if self.parts else "that"
         opening = "gave a result" if is_result else "is a value"
         is_whole_variable = not (is_result or self.parts)

@@ -92,7 +92,7 @@ def _row_of(finding: Finding, detail: str, aside: str) -> str:
     remark = f" <em>({prose_html(aside)})</em>" if aside else ""
     return (
         f'<div style="padding:6px 0;border-top:{RULE}">{points if finding.points else ""}'
-        f"{badge_html(finding.badge)} {prose_html(finding.title)}{remark}{detail}</div>"
+        f"{badge_html(finding.badge)} {prose_html(finding.heading)}{remark}{detail}</div>"
     )
 
 

@@ -24,6 +24,11 @@ class Finding:
     hint: str = ""
     folded: bool = False  # a later problem: its detail waits until the reader asks for it
 
+    @property
+    def heading(self) -> str:
+        """A title says what right code does, which beside "failed" would read as a fact."""
+        return self.title if self.badge == BADGES[Status.PASSED] else f"Expected: {self.title}"
+
 
 @dataclass(frozen=True)
 class Outline:

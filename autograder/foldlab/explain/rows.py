@@ -5,7 +5,7 @@ from collections import defaultdict
 from foldlab.explain.canvas import LETTER_WIDTH, MARGIN, NARROW, label, path, sheet, short
 from foldlab.results import RowDiagram
 
-MEANINGS = {"t": "trained on", "s": "scored", "b": "both", "u": "unused"}
+MEANINGS = {"t": "trained on", "s": "scored", "b": "trained on and scored", "u": "unused"}
 SIGNS = {"t": "-", "s": "o", "b": "8", "u": "."}
 GRID_WIDTH = 620
 LEGEND_SQUARE = 14
@@ -71,8 +71,7 @@ def description(diagram: RowDiagram) -> str:
 
 def _legend(diagram: RowDiagram) -> list[tuple[str, str]]:
     used = set("".join(diagram.lines))
-    faults = {letter.upper(): f"marked: {meaning}" for letter, meaning in MEANINGS.items()}
-    faults["B"] = "marked: trained on and scored"
+    faults = {letter.upper(): f"a marked row, {meaning}" for letter, meaning in MEANINGS.items()}
     return [(letter, meaning) for letter, meaning in (MEANINGS | faults).items() if letter in used]
 
 

@@ -29,7 +29,8 @@ def _other(finding: Finding) -> str:
 
 def _line(finding: Finding, aside: str) -> str:
     remarks = "; ".join(remark for remark in (finding.points, aside) if remark)
-    line = f"{finding.badge.sign} {finding.badge.word}: {finding.title}"
+    stop = ":" if finding.heading == finding.title else "."
+    line = f"{finding.badge.sign} {finding.badge.word}{stop} {finding.heading}"
     return f"{line} ({remarks})" if remarks else line
 
 

@@ -11,7 +11,6 @@ from foldlab.checks import (
     Case,
     Fingerprint,
     Mistake,
-    Recorder,
     Rows,
     Run,
     Trace,
@@ -39,9 +38,8 @@ class Confident(Case):
     """For an answer that is right for a timid model. It has the room that the loss itself has."""
 
     def __init__(self, rng: Generator, **others: Any) -> None:
-        model = Recorder(Fingerprint(reach=0.499))
         note = "with a model whose probabilities run from 0.001 to 0.999"
-        data = traceable_rows(601, rng)
+        data, model = traceable_rows(601, rng), Fingerprint(reach=0.499)
         super().__init__(data, model=model, note=note, mistake=COARSE_CLIP, **others)
 
     def read(self, run: Run) -> Trace:
@@ -70,7 +68,7 @@ def foldings(rng: Generator) -> Iterator[Case]:
 
 
 def fresh(rng: Generator, **others: Any) -> Case:
-    return Case(Rows(*simulate(ROWS, rng)), model=Recorder(QuadraticOdds()), **others)
+    return Case(Rows(*simulate(ROWS, rng)), model=QuadraticOdds(), **others)
 
 
 EVERY_ROW = np.arange(ROWS)

@@ -15,8 +15,6 @@ from foldlab.checks import (
     MISCLASSIFICATION,
     RMSE,
     Case,
-    Recorder,
-    RegressionRecorder,
     Rows,
     Truth,
     cross_validate,
@@ -44,7 +42,7 @@ def other_widths(case: Callable[..., Case], rng: Generator) -> Iterator[Case]:
 def other_labelled(rng: Generator) -> Iterator[Case]:
     yield from other_widths(columns.labelled, rng)
     # So far every error rate was near one half, where different formulas often tie.
-    yield columns.labelled(61, 2, rng).but(model=Recorder(LinearOdds()))
+    yield columns.labelled(61, 2, rng).but(model=LinearOdds())
 
 
 def with_a_flag(rng: Generator) -> Iterator[Case]:
@@ -93,12 +91,12 @@ def _case(X: Floats, y: Any, model: Any, rng: Generator, **others: Any) -> Case:
 
 def _genes(rng: Generator) -> Case:
     X, y = noise.simulate_labels(210, 500, rng)
-    return _case(X, y, Recorder(LinearOdds()), rng, n_features=20, loss=MISCLASSIFICATION)
+    return _case(X, y, LinearOdds(), rng, n_features=20, loss=MISCLASSIFICATION)
 
 
 def _indicators(rng: Generator) -> Case:
     X, y = noise.simulate_response(400, 500, rng)
-    return _case(X, y, RegressionRecorder(LeastSquares()), rng, n_features=25, loss=RMSE)
+    return _case(X, y, LeastSquares(), rng, n_features=25, loss=RMSE)
 
 
 def _strongest(case: Case, rows: Ints) -> Floats:
@@ -117,7 +115,7 @@ def _risk_on_raw_units(model: Any, case: Case, rows: Ints) -> float:
 
 def _districts(rng: Generator) -> Case:
     X, y, category = categories.simulate(300, rng)
-    return _case(X, y, Recorder(MeanLabelVote()), rng, category=category)
+    return _case(X, y, MeanLabelVote(), rng, category=category)
 
 
 def _means(case: Case, rows: Ints) -> Floats:
@@ -129,7 +127,7 @@ def _means(case: Case, rows: Ints) -> Floats:
 
 def _copies(rng: Generator) -> Case:
     learner = LookupOdds(penalty=1e-8)  # with no penalty, tripling the rows changes no fit
-    return _case(*files.simulate_copies(150, 3, rng), Recorder(learner), rng)
+    return _case(*files.simulate_copies(150, 3, rng), learner, rng)
 
 
 def _halves(rows: Ints) -> list[tuple[Ints, Ints]]:
@@ -145,7 +143,7 @@ INDICATORS = with_step(
     _indicators, _strongest, lambda model, case, _: noise.true_rmse(model, case["n_features"])
 )
 UNITS = with_step(
-    lambda rng: _case(*units.simulate(240, rng), Recorder(LinearOdds(penalty=30)), rng),
+    lambda rng: _case(*units.simulate(240, rng), LinearOdds(penalty=30), rng),
     lambda case, rows: _scaler(case, rows).transform(case.data.X),
     _risk_on_raw_units,
 )
@@ -161,7 +159,7 @@ COPIES = study(
     naive=lambda case: cross_validate(case, dealt_folds(case))[0],
 )
 SORTED = study(
-    lambda rng: _case(*files.simulate_sorted(300, rng), Recorder(LinearOdds()), rng),
+    lambda rng: _case(*files.simulate_sorted(300, rng), LinearOdds(), rng),
     files.true_risk,
     splits=lambda case: _halves(_shuffled(case)),
     naive=lambda case: cross_validate(case, _halves(np.arange(len(case.data))))[0],

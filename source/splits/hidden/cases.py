@@ -10,7 +10,6 @@ from foldlab.checks import (
     LOG_LOSS,
     Case,
     Mistake,
-    Recorder,
     Rows,
     Run,
     Trace,
@@ -122,7 +121,7 @@ def other_tables(rng: Generator) -> Iterator[Case]:
 
 
 def _case(X: Floats, y: Ints, learner: Any, rng: Generator, **others: Any) -> Case:
-    return Case(Rows(X, y), model=Recorder(learner), **others, k=K, seed=draw_seed(rng))
+    return Case(Rows(X, y), model=learner, **others, k=K, seed=draw_seed(rng))
 
 
 def _shuffled(case: Case) -> float:
@@ -141,7 +140,7 @@ def _by_group(case: Case) -> Folds:
 
 def _drifting(rng: Generator) -> Case:
     X, y, times = drift.simulate(800, rng)
-    return Case(Rows(X, y), model=Recorder(LinearOdds()), times=times, k=K)
+    return Case(Rows(X, y), model=LinearOdds(), times=times, k=K)
 
 
 def _forward(case: Case) -> tuple[float, float]:

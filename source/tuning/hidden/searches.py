@@ -9,7 +9,6 @@ from numpy.random import Generator
 from foldlab.checks import (
     Case,
     Fingerprint,
-    Recorder,
     Rows,
     Truth,
     cross_validate,
@@ -58,7 +57,7 @@ class Searched:
     """The recipe that nested CV scores."""
 
     def fit(self, X: Floats, y: Ints) -> Any:
-        cases = [Case(Rows(X, y), model=Recorder(model), k=K) for model in CANDIDATES]
+        cases = [Case(Rows(X, y), model=model, k=K) for model in CANDIDATES]
         best = min(cases, key=lambda case: cross_validate(case, dealt_folds(case))[0])
         return best.models[0].train(X, y, {})
 
@@ -70,12 +69,12 @@ class Stopped:
 
 
 def scored_by_cv(recipe: object, case: Case) -> tuple[float, float]:
-    estimate, model = cross_validate(case.but(model=Recorder(recipe)), dealt_folds(case))
+    estimate, model = cross_validate(case.but(model=recipe), dealt_folds(case))
     return estimate, true_risk(model)
 
 
 def fresh_for_stopping(rng: Generator) -> Case:
-    data, model = Rows(*simulate(ROWS, rng)), Recorder(StoppedOdds())
+    data, model = Rows(*simulate(ROWS, rng)), StoppedOdds()
     return Case(data, model=model, stop_fraction=STOP_FRACTION, k=K, seed=draw_seed(rng))
 
 

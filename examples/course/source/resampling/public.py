@@ -40,7 +40,8 @@ def draws_with_replacement(trial):
     """Each round trains on n rows drawn with replacement, and scores all the others."""
     for fold in trial.folds:
         drawn = len(set(fold.trained))
-        happened = f"trained on {len(fold.trained)} rows, of which {drawn} were different"
+        happened = f"trained on {len(fold.trained)} rows ({drawn} different ones)"
+        happened += f", where a bootstrap draws {trial.n}, with repeats"
         require(drawn < len(fold.trained) == trial.n, NOT_A_BOOTSTRAP, happened)
         require(drawn + len(fold.scored) >= trial.n, NOT_A_BOOTSTRAP, "left rows unscored")
 
