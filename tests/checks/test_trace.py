@@ -76,7 +76,7 @@ def test_the_diagram_marks_the_dropped_rows():
         blocks = ROWS[:20].reshape(4, 5)
         return np.mean([loss(model, np.setdiff1d(ROWS, valid), valid) for valid in blocks])
 
-    with pytest.raises(Failure, match="20.*23") as failure:
+    with pytest.raises(Failure, match=r"20.*23") as failure:
         rules.is_k_fold(traced(cv), 4)
     assert failure.value.figures[0].lines[1] == "tttttsssssttttttttttTTT"
 

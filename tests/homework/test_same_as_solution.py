@@ -225,7 +225,7 @@ def test_a_number_in_a_public_check_is_not_released(tmp_path):
     files.edit("hw/hidden.py", "six = near", "# ")
     files.append("hw/public.py", "from foldlab.checks import near\n")
     files.append("hw/public.py", 'six = near("chance_of_six", 0.52, within=0.02, points=1)\n')
-    with pytest.raises(UsageError, match="gives away.*chance_of_six"):
+    with pytest.raises(UsageError, match=r"gives away.*chance_of_six"):
         release_course(files.open(), tmp_path, jobs=1)
 
 
