@@ -205,14 +205,16 @@ def test_the_seed_of_an_answer_that_scores_all_rows_is_judged_by_its_training_ro
 @pytest.mark.parametrize("changes", [{"result": "sum(scores)"}, {"result": "min(scores)"}, {}])
 def test_feedback_on_a_score_does_not_speak_of_a_loss(changes):
     hard_labels = {} if changes else {"score": "roc_auc_score(y, m.predict(X))"}
-    result = mark_with(question(AUC), **{"score": SCORES["AUC"][2]} | changes | hard_labels)
+    changes = {"score": SCORES["AUC"][2]} | changes | hard_labels
+    result = mark_with(question(AUC, seeded=None), **changes)
     problem = result.first_problem
     assert "loss" not in f"{problem.title} {problem.message} {problem.mistake.hint}"
 
 
 def test_one_fit_to_all_rows_is_not_drawn_as_if_each_fold_had_its_own_training_rows():
-    source = ANSWER.format(**USUAL).replace("fit(X[train], y[train])", "fit(X, y)")
-    problem = marked(question(), source).first_problem
+    source = ANSWER.format(**USUAL | {"score": SCORES["AUC"][2]})
+    source = source.replace("fit(X[train], y[train])", "fit(X, y)")
+    problem = marked(question(AUC, seeded=None), source).first_problem
     assert problem.mistake.name == "fitted_on_all_rows" and "the same" in problem.figures[0].caption
 
 

@@ -9,6 +9,6 @@ from ..public.households import ROW_ORDER, finds_the_households, rand_table, req
 
 @check("household_ids", points=0.25, after=finds_the_households)
 def takes_rows_in_any_order(student: Student, rng: Generator) -> None:
-    """That holds for a shuffled part of the table."""
+    """It finds the households in a shuffled part of the table."""
     table = rand_table(student, whole=True).dropna().sample(3000, random_state=rng)
     require_also(student, table, ROW_ORDER, "in shuffled order")

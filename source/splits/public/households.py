@@ -3,12 +3,10 @@
 from functools import cache
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
 from foldlab.checks import Failure, Mistake, Student, check, errors_mean, require
-from simulator.risk import Ints
 
 SHARED = ["site", "coins", "idp", "income", "educdec"]
 PERSON_SPLIT = Mistake(
@@ -53,21 +51,16 @@ def ids_for(student: Student, table: pd.DataFrame) -> list[object]:
     return student.call(table=table).sequence(wanted, len(table))
 
 
-def _ids_per_key(keys: Ints, ids: Ints) -> Ints:
-    return np.bincount(pd.unique(keys * len(keys) + ids) // len(keys))
-
-
 def require_households(student: Student, table: pd.DataFrame) -> None:
-    ids = pd.factorize(np.array(list(map(str, ids_for(student, table))), dtype=object))[0]
-    people = pd.factorize(table["zper"])[0]
-    households = table.groupby(SHARED, dropna=False).ngroup().to_numpy()
-    count = np.count_nonzero(_ids_per_key(people, ids) > 1)
-    require(not count, PERSON_SPLIT, f"gave several ids to {count:,} of the people")
-    # Rows with a gap may be of one household or of several.
-    of_households = _ids_per_key(households, ids)
-    count = np.count_nonzero(np.delete(of_households, households[table["educdec"].isna()]) > 1)
-    require(not count, HOUSEHOLD_SPLIT, f"gave several ids to {count:,} of the households")
-    count = of_households.sum() - (ids.max() + 1)
+    rows = table[["zper", *SHARED]].assign(id=list(map(str, ids_for(student, table))))
+    rows = rows.drop_duplicates()
+    for keys, mistake, who in (
+        (["zper"], PERSON_SPLIT, "people"),
+        (SHARED, HOUSEHOLD_SPLIT, "households"),
+    ):
+        count = (rows.groupby(keys)["id"].nunique() > 1).sum()
+        require(not count, mistake, f"gave several ids to {count:,} of the {who}")
+    count = rows.drop_duplicates([*SHARED, "id"])["id"].duplicated().sum()
     require(not count, HOUSEHOLDS_MERGED, f"gave another household's id to {count:,} of them")
 
 
@@ -94,5 +87,5 @@ def finds_the_households(student: Student, rng: Generator) -> None:
 
 @check("household_ids", points=0.25, after=finds_the_households)
 def copes_with_gaps(student: Student, rng: Generator) -> None:
-    """That holds for the whole table, gaps included."""
+    """It finds the households in the whole table, gaps included."""
     require_also(student, rand_table(student, whole=True), GAPS, "(gaps included)")
