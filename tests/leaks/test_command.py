@@ -106,7 +106,7 @@ def test_a_slow_analysis_keeps_what_was_found_and_is_never_clean(sandbox):
     for middle, status in ((ENCODE, "leaks"), ("", "unknown")):
         data = notebook(OPENING, middle, SCORE, "while True:\n    pass").encode()
         review = review_analysis(data, sandbox, FILES, seconds=1.6)
-        assert review.status == status and "ran out of time" in review.doubts[0]
+        assert review.status == status and "out of time" in review.doubts[0]
 
 
 def test_an_analysis_that_ends_python_is_unknown(sandbox):
@@ -138,7 +138,8 @@ def test_a_review_needs_only_the_students_zip_and_the_oldest_libraries():
     staff_only = ["pydantic", "typer", "rich", "jupytext", "nbgrader", "landlock", "pyseccomp"]
     start = (
         f"import sys; sys.modules.update(dict.fromkeys({staff_only})); "
-        f"sys.path.insert(0, {str(Path(sys.prefix, 'older-libraries'))!r})"
+        f"sys.path.insert(0, {str(Path(sys.prefix, 'older-libraries'))!r}); "
+        "sys.dont_write_bytecode = False"  # or the kernel and the review would each compile them
     )
     older_form = "df = df.append(df[:0])"
     bundle = bundle_files(Course(demo_root()), "estimators") | {

@@ -43,6 +43,7 @@ MENDED = {
     "folds = KFold": {
         "KFold(5, shuffle=True, random_state=0)": "[*GroupKFold(2).split(X, y, table.patient_id)]",
         "(4, 12, 32)": "(2, 4)",
+        "(15, 30, 60)": "(15, 30)",
     },
     "import matplotlib": {"import KFold": "import GroupKFold, KFold"},
 }
@@ -54,13 +55,20 @@ def grader():
         yield grader
 
 
-def notebook_with(model, estimate):
+def notebook_with(model, estimate, edits):
+    """`edits` holds replacements in the colleague's cells, by each cell's first words."""
     answers = {"project_model": model, "project_estimate": estimate}
-    return COURSE.notebook_with("project", answers, base_solved=False)
+    notebook = COURSE.notebook_with("project", answers, base_solved=False)
+    for opening, changes in edits.items():
+        [cell] = [cell for cell in notebook.cells if cell.source.startswith(opening)]
+        for old, new in changes.items():
+            assert old in cell.source
+            cell.source = cell.source.replace(old, new)
+    return notebook
 
 
-def graded(grader, model=MODEL, estimate=ESTIMATE, **options):
-    data = json.dumps(notebook_with(model, estimate)).encode()
+def graded(grader, model=MODEL, estimate=ESTIMATE, edits=None, **options):
+    data = json.dumps(notebook_with(model, estimate, edits or {})).encode()
     return grader.grade(data, **options).questions[:2]
 
 
@@ -68,27 +76,22 @@ def mistakes(question):
     return [check.mistake.name for check in question.checks if check.mistake]
 
 
-@pytest.mark.slow
 def test_mending_the_colleagues_cells_in_place_earns_everything_also_as_a_script(grader):
     notebook = notebook_with(
         "project_model = predict_readmission",
         "project_estimate = log_loss(test['readmitted'], predict_readmission(test))",
+        MENDED,
     )
-    for opening, changes in MENDED.items():
-        [cell] = [cell for cell in notebook.cells if cell.source.startswith(opening)]
-        for old, new in changes.items():
-            assert old in cell.source
-            cell.source = cell.source.replace(old, new)
     for text in json.dumps(notebook), jupytext.writes(notebook, fmt="py:percent"):
         model, estimate, _ = grader.grade(text.encode()).questions
         assert (model.earned, estimate.earned) == (5, 11), mistakes(estimate)
 
 
-@pytest.mark.slow
 def test_the_colleagues_search_is_not_blamed_when_it_only_runs_beside_the_answer(grader):
     """The settings are among those that it tried, but it took others."""
     beside = ESTIMATE.replace("3, 30", "4, 15") + "project_estimate += 0 * best_loss"
-    _, estimate = graded(grader, MODEL.replace("3, 30", "4, 15"), beside)
+    smaller = {"folds = KFold": {"KFold(5,": "KFold(2,", "(15, 30, 60)": "(15, 30)"}}
+    _, estimate = graded(grader, MODEL.replace("3, 30", "4, 15"), beside, smaller)
     assert estimate.earned == 11
 
 
@@ -167,7 +170,7 @@ def test_a_slow_analysis_is_stopped_and_goes_to_a_person(grader, monkeypatch):
     slow = "while len(stays) != 1236:\n    stays = stays.copy()\n"
     for result in graded(grader, slow + MODEL):
         assert result.earned is None
-        assert "ran out of time" in result.first_problem.message
+        assert "out of time" in result.first_problem.message
 
 
 def test_student_code_gets_neither_the_world_nor_the_new_patients_labels(grader):

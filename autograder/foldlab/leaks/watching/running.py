@@ -42,6 +42,7 @@ class Analysis:
         self._statements = [(source, Place("", cell, line)) for source, cell, line in statements]
         self._compiled: dict[tuple[str, Place], CodeType] = {}
         self._failed: set[int] | None = None  # in the first run
+        self._path: list[str] = []
         self._takes_older_forms = False
         self._has_asked = False  # with `input()`, mostly for one more row to predict
 
@@ -138,8 +139,9 @@ class Analysis:
 
     def _import(self, usual: Callable[..., object], name: str, *args: Any, **kwargs: Any) -> object:
         """Libraries that only show things, or only work elsewhere, may be missing."""
-        # A helper that was found on the path would not be watched.
-        sys.path[:] = [each for each in sys.path if not self.folder.holds(Path(each))]
+        if sys.path != self._path:  # a helper that was found on it would not be watched
+            self._path = [each for each in sys.path if not self.folder.holds(Path(each))]
+            sys.path[:] = self._path
         top = name.partition(".")[0]
         try:
             return Nothing() if top in _LEFT_OUT else usual(name, *args, **kwargs)
