@@ -1,6 +1,7 @@
 """Asks a process of its own for runs of the analysis, within one budget."""
 
 import marshal
+from base64 import b64encode
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
@@ -21,11 +22,11 @@ _WATCHING = (
     "picking predicting tuning first_run summary rerun running experiments"
 )
 _LOAD = """\
-import marshal, sys, types
-for name, code in {modules!r}:
+import base64, marshal, sys, types
+for name, code in marshal.loads(base64.b64decode({modules!r})):
     if name not in sys.modules:
         sys.modules[name] = types.ModuleType(name)
-        exec(marshal.loads(code), vars(sys.modules[name]))
+        exec(code, vars(sys.modules[name]))
 experiments = sys.modules["foldlab.leaks.watching.experiments"].Experiments()
 trace, probe, shuffle = experiments.trace, experiments.probe, experiments.shuffle
 """
@@ -84,5 +85,6 @@ def watching_program() -> Program:
     for file in files:
         name = f"foldlab.leaks.{file.replace('/', '.')}"
         sources[name] = (Path(__file__).parent / f"{file}.py").read_bytes()
-    modules = [(name, marshal.dumps(compile(text, name, "exec"))) for name, text in sources.items()]
-    return Program((Statement(_LOAD.format(modules=modules), 0, 1),))
+    modules = [(name, compile(text, name, "exec")) for name, text in sources.items()]
+    encoded = b64encode(marshal.dumps(modules))  # Python is slow to parse escaped bytes
+    return Program((Statement(_LOAD.format(modules=encoded), 0, 1),))
