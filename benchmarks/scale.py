@@ -47,8 +47,9 @@ def scale(course: Course, work: Path) -> Iterator[Row]:
 
 def _download(course: Course, size: int, work: Path) -> Path:
     students = simulate_class(course, LAB, size, course.root / "solutions" / f"{LAB}.ipynb")
-    write_download(work / f"{size}.zip", course.lab(LAB), students)
-    return work / f"{size}.zip"
+    path = work / f"class-of-{size}.zip"  # a bare number would read as one student's id
+    write_download(path, course.lab(LAB), students)
+    return path
 
 
 def _class_page(path: Path) -> Row:
