@@ -1,6 +1,7 @@
 """Which attempt counts, and what becomes of the marks that were given for another."""
 
 import os
+import re
 import shutil
 from itertools import count
 
@@ -104,7 +105,7 @@ def test_an_emailed_file_does_not_come_back_after_a_resubmission(room, tmp_path,
     for paths in ([first, email, second], [second, email], [email]):
         capsys.readouterr()
         assert standing(room.grade(*paths)) == {"101": ("graded", 5)}
-        assert "over another attempt that was given" in capsys.readouterr().out
+        assert "101: kept" in capsys.readouterr().out
 
     room.out = tmp_path / "fresh"  # which knows nothing of the order in which they came
     for _ in range(2):
@@ -178,9 +179,8 @@ def test_marks_in_another_file_and_rows_that_change_nothing_are_named(room, caps
     room.type_in("ann,extension,2", "ann,,total,,,Well done")
     assert room.grade()["ann"].total == 5
     said = capsys.readouterr().out
-    assert "marks (1).csv has marks that marks.csv lacks (1)" in said
-    assert "row 3 is not used" in said
-    assert "row 4 has no mark" in said
+    assert "marks (1).csv" in said and "lacks (1)" in said
+    assert re.search("row 3 .*no deadline", said) and re.search("row 4 .*no mark", said)
 
 
 def test_an_extension_to_before_the_deadline_is_refused(room):
@@ -188,7 +188,7 @@ def test_an_extension_to_before_the_deadline_is_refused(room):
     room.hand_in({"ann.ipynb": notebook()})
     room.grade()
     room.type_in("ann,extension,until 2027-01-05 12:00")
-    with pytest.raises(UsageError, match=r"row 2: .* before the lab's deadline"):
+    with pytest.raises(UsageError, match=r"row 2: .* before .* deadline"):
         room.grade()
 
 

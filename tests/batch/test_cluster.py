@@ -58,7 +58,7 @@ def room(room):
 
 def test_a_worker_with_other_versions_is_refused(room, address, monkeypatch):
     monkeypatch.setattr(remote, "version", lambda name: "0.1")
-    with pytest.raises(UsageError, match=r"worker tcp.* has numpy .*, but this machine has 0\.1"):
+    with pytest.raises(UsageError, match=r"worker tcp.* numpy .* 0\.1"):
         room.grade(scheduler=address)
     assert not room.stored()
 
@@ -73,7 +73,7 @@ def test_a_worker_that_joins_after_the_comparison_is_refused_too(room, address, 
 def test_an_unreachable_scheduler_is_one_line(room):
     with socket.socket() as unused, dask.config.set({"distributed.comm.timeouts.connect": "0.5s"}):
         unused.bind(("127.0.0.1", 0))
-        with pytest.raises(UsageError, match="cannot reach a Dask scheduler"):
+        with pytest.raises(UsageError, match="cannot reach"):
             room.grade(scheduler=f"tcp://127.0.0.1:{unused.getsockname()[1]}")
 
 

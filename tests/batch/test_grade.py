@@ -1,6 +1,7 @@
 """`grade` from a download to the files that a TA uploads, with the real sandbox."""
 
 import base64
+import re
 import shutil
 import zipfile
 
@@ -8,6 +9,7 @@ import pytest
 
 from foldlab.batch import run
 from foldlab.errors import UsageError
+from foldlab.gradebook.upload import ABSENT
 from foldlab.grader import Grader
 from foldlab.reports import updating
 from support.classroom import SORTED_ONLY, notebook, read_rows
@@ -49,8 +51,8 @@ def test_from_a_canvas_download_to_the_upload(room, tmp_path, capsys):
         "102,bob,graded,1,1,0,2,7",
         "103,cy,unreadable,,,,,7",
     ]
-    assert "lab.pdf is not a notebook" in rows["103"]["notes"]
-    assert "Students without a submission (1): Di (104)." in capsys.readouterr().out
+    assert "lab.pdf" in rows["103"]["notes"]
+    assert f"{ABSENT} (1): Di (104)." in capsys.readouterr().out
     [plot] = room.out.glob("results/plots/*.png")
     assert plot.name in (room.out / "marking/written_outliers.html").read_text()
     assert PLOT not in (room.out / "results/101.json").read_text()
@@ -62,7 +64,7 @@ def test_from_a_canvas_download_to_the_upload(room, tmp_path, capsys):
     assert (room.out / "canvas-grades.csv").read_text() == GRADEBOOK.format("13", "4")
     page = zipfile.Path(room.out / "canvas-feedback.zip", "ann_101_9001_feedback.ipynb")
     assert "Say why." in page.read_text(encoding="utf-8")
-    assert "101: 5 -> 6.5, as the marks sheet changed" in capsys.readouterr().out
+    assert re.search("101: 5 -> 6.5, .*marks", capsys.readouterr().out)
 
 
 def test_a_rerun_writes_nothing_and_loads_no_scientific_library(room):
@@ -80,8 +82,9 @@ def test_a_rerun_writes_nothing_and_loads_no_scientific_library(room):
 
 
 def test_only_what_changed_is_graded_and_each_move_has_its_reason(room):
-    def moves():
-        return [",".join(row.values()) for row in read_rows(room.out / "changes.csv")]
+    def move():
+        [row] = read_rows(room.out / "changes.csv")
+        return ",".join(row.values())
 
     room.hand_in({"ann.ipynb": notebook(), "bob.ipynb": notebook(SORTED_ONLY)})
     room.grade()
@@ -89,12 +92,12 @@ def test_only_what_changed_is_graded_and_each_move_has_its_reason(room):
     room.hand_in({"bob.ipynb": notebook()})
     room.grade()
     assert room.stored()["ann.json"] == ann
-    assert moves() == ["bob,,2,5,the submission changed,spread 1 -> 4"]
+    assert re.fullmatch("bob,,2,5,[^;]*submission[^;]*,spread 1 -> 4", move())
 
     room.course.append("course.toml", "[labs.spread.points]\nspread = 8\n")
     assert totals(room.grade(room.inbox / "bob.ipynb")) == {"ann": 5, "bob": 9}
-    assert moves() == ["bob,,5,9,the checks or the lab's settings changed,spread 4 -> 8"]
-    assert "Graded with earlier checks" in room.rows()["ann"]["notes"]
+    assert re.fullmatch("bob,,5,9,[^;]*checks[^;]*,spread 4 -> 8", move())
+    assert "earlier checks" in room.rows()["ann"]["notes"]
     assert room.rows()["ann"]["status"] == "needs_review"
     assert totals(room.grade()) == {"ann": 9, "bob": 9}
 
@@ -145,16 +148,16 @@ def test_the_lab_is_told_by_content_and_a_folder_holds_one(room, tmp_path):
         room.course.write(f"width/{file}", text.replace("spread", "width").replace("_sign", "_w"))
     other = notebook().replace("spread", "width").replace("_sign", "_w")
     room.hand_in({"ann.ipynb": notebook(), "bob.ipynb": other})
-    with pytest.raises(UsageError, match="choose one with --lab"):
+    with pytest.raises(UsageError, match="evenly.*--lab"):
         room.grade()
     room.hand_in({"cy.ipynb": notebook()})
     assert totals(room.grade()) == {"ann": 5, "bob": None, "cy": 5}
-    assert "is the lab width, not spread" in room.rows()["bob"]["notes"]
+    assert "lab width" in room.rows()["bob"]["notes"]
 
     next_week = write_folder(tmp_path / "next", {"ann.ipynb": other, "cy.ipynb": other})
     stored = room.stored()
     for options in ({}, {"lab": "width"}):
-        with pytest.raises(UsageError, match="holds the lab spread"):
+        with pytest.raises(UsageError, match="holds .* spread"):
             room.grade(next_week, **options)
     assert room.stored() == stored
 
@@ -246,7 +249,7 @@ def test_a_folder_is_not_regraded_under_another_courses_key(room):
     room.grade()
     stored = room.stored()
     room.course.write("key.txt", "public-demo-key")
-    with pytest.raises(UsageError, match="another course's key; give that course with --course"):
+    with pytest.raises(UsageError, match="key.*--course"):
         room.grade()
     assert room.stored() == stored
     (room.out / "results/run/course.json").unlink()

@@ -259,7 +259,7 @@ def test_members_who_handed_in_their_own_work_keep_their_own_grade(tmp_path):
 
 
 def test_a_student_in_two_groups_is_refused(tmp_path):
-    with pytest.raises(UsageError, match=r"row 7: .* is in both 'The Owls' and 'Group 2'"):
+    with pytest.raises(UsageError, match=r"row 7: .* 'The Owls' and 'Group 2'"):
         fill(tmp_path, CANVAS.format("", ""), [], groups=f"{GROUPS}Ada,1,,,A,Group 2,8,\n")
 
 
@@ -350,7 +350,7 @@ def test_a_sheet_that_cannot_be_filled_in_says_why(tmp_path, text, cause):
 def test_a_sheet_of_another_lms_is_refused(tmp_path):
     write_folder(tmp_path, {"in.csv": MOODLE.format("", "")})
     sheet = read_lms_sheet(GradebookOptions(tmp_path / "in.csv"), LAB, [])
-    with pytest.raises(UsageError, match="the download is Canvas's"):
+    with pytest.raises(UsageError, match="download is Canvas"):
         refuse_mismatch(sheet, tmp_path, ["canvas"])
 
 

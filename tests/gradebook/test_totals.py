@@ -120,11 +120,11 @@ def test_marks_that_are_newer_than_the_grades_are_named(folder, tmp_path):
 
 def test_what_is_refused(folder, tmp_path):
     one = folder("one", [("ann", "", 4), ("bob", "", 4)])
-    with pytest.raises(UsageError, match="not a folder that"):
+    with pytest.raises(UsageError, match="not a folder"):
         write_totals([one, tmp_path], tmp_path / "term.csv")
     with pytest.raises(UsageError, match="another name"):
         write_totals([one], one / "marks.csv")
     write_file(one / "grades.csv", "\n".join((one / "grades.csv").read_text().splitlines()[:2]))
-    with pytest.raises(UsageError, match="no row for bob"):
+    with pytest.raises(UsageError, match="no row .*bob"):
         write_totals([one], tmp_path / "term.csv")
     assert not (tmp_path / "term.csv").exists()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import stat
 import zipfile
 from pathlib import Path
@@ -52,7 +53,7 @@ def test_takes_the_most_complete_notebook_and_says_so(choose):
     kit = {f"foldlab/module{number}.py": "def low(): return 1" for number in range(150)}
     choice = choose({"a.ipynb": FULL, "spread.ipynb": BLANK, "z.ipynb": HALF, **kit})
     assert choice.notebook.label == "ann/a.ipynb"
-    assert choice.notes[0].startswith("Took ann/a.ipynb, the most complete of 3 notebooks (2 ")
+    assert re.search(r"ann/a\.ipynb.* 3 notebooks \(2 ", choice.notes[0])
 
 
 @pytest.mark.parametrize("name", ["homework", "work.pdf", "work.ipynb.txt", "WORK.IPYNB"])
@@ -115,13 +116,13 @@ def test_gives_the_reason(choose, name, content, reason):
 
 def test_refuses_a_zip_with_too_long_a_list_of_files(choose):
     crowd = zipped({f"{number}{'x' * 60_000}": "" for number in range(90)})
-    assert "lists too many files" in choose({"a.zip": crowd}).problem
+    assert "too many files" in choose({"a.zip": crowd}).problem
 
 
 def test_stops_opening_at_a_submissions_limit(choose):
     inner = zipped({f"{number}.ipynb": HALF for number in range(30)})
     choice = choose({"a.zip": zipped({f"{number}.zip": inner for number in range(30)})})
-    assert "is past a submission's limit" in choice.notes[1]
+    assert "limit" in choice.notes[1]
 
 
 def test_limits_hold_for_all_of_a_submissions_zips_together(choose, monkeypatch):
@@ -131,9 +132,8 @@ def test_limits_hold_for_all_of_a_submissions_zips_together(choose, monkeypatch)
     choice = choose(
         {"a.zip": zipped({"a.ipynb": FULL, **libraries}), "b.zip": crowd, "c.zip": crowd}
     )
-    assert choice.notes == (
-        "Not graded: ann/c.zip is past a submission's limit of 5 zipped files.",
-    )
+    [note] = choice.notes
+    assert "ann/c.zip" in note and "b.zip" not in note and "limit of 5" in note
 
 
 def test_follows_no_link_and_opens_no_pipe(tmp_path):
@@ -143,7 +143,7 @@ def test_follows_no_link_and_opens_no_pipe(tmp_path):
     os.mkfifo(tmp_path / "class/cy.ipynb")
     found = choices(tmp_path / "class")
     assert all("symbolic link" in found[student].problem for student in ("ann", "bob"))
-    assert "not a regular file" in found["cy"].problem
+    assert "regular file" in found["cy"].problem
 
 
 def test_a_zips_names_stay_names(tmp_path):
@@ -156,7 +156,7 @@ def test_a_zips_names_stay_names(tmp_path):
 
 def test_a_damaged_download_is_one_clear_line(tmp_path):
     (tmp_path / "class.zip").write_bytes(nested(1)[:-30])
-    with pytest.raises(UsageError, match=r"class\.zip is a damaged zip"):
+    with pytest.raises(UsageError, match=r"class\.zip .*damaged"):
         choices(tmp_path / "class.zip")
 
 

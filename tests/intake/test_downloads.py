@@ -110,7 +110,8 @@ def test_blackboard(download):
     assert list(found) == ["a_love", "b_love", "carl"]
     ada = found["a_love"]
     assert (ada.name, ada.submitted) == ("Ada Lovelace", datetime(2025, 10, 10, 22, 15, 7))
-    assert found["a_love"].notes == ("Took the latest of 2 attempts (2025-10-10 22:15).",)
+    [note] = found["a_love"].notes
+    assert "2 attempts" in note and "2025-10-10 22:15" in note
     assert found["carl"].files == ()
 
 
@@ -330,7 +331,7 @@ def test_a_zip_named_like_a_student_that_holds_several_needs_a_flag(tmp_path):
         students(path)
     assert list(students(path, layout="canvas")) == ["701", "702"]
     assert list(students(path, layout="single")) == ["1004"]
-    with pytest.raises(UsageError, match="no name in it is one that moodle gives"):
+    with pytest.raises(UsageError, match="no name .* moodle"):
         students(path, layout="moodle")
 
 

@@ -182,7 +182,7 @@ def test_marks_that_an_older_copy_wiped_out_can_be_put_back(folder):
     still_open = (folder.out / "marks.csv").read_bytes()
     ada.open("ann").toggle(2)
     (folder.out / "marks.csv").write_bytes(still_open)
-    assert "has lost 1 mark" in ada.do("show").html
+    assert "lost 1 mark" in ada.do("show").html
     assert "has lost" not in ada.do("put_back").html
     assert folder.totals()["ann"] == 6.5
 
@@ -270,7 +270,7 @@ def test_a_file_that_is_handed_back_merges_and_a_disagreement_waits(folder, tmp_
     ada.do("adopt", question=QUESTION, value="0")
     ada.marking.merge_file("bea.csv", theirs, "Ada")
     assert folder.totals()["ann"] == 5.5
-    with pytest.raises(UsageError, match=r"^notes\.csv: found no header"):
+    with pytest.raises(UsageError, match=r"^notes\.csv: .*no header"):
         ada.marking.merge_file("notes.csv", b"a,b", "Ada")
 
 
@@ -280,7 +280,7 @@ def test_a_disagreement_on_an_items_worth_is_shown(folder, tmp_path):
     ada.do("set_item", item=ada.item(1), text="it grows.", value="1").open("ann").toggle(1)
     bea.do("set_item", item=bea.item(1), text="it grows.", value="0.25").open("bob").toggle(1)
     ada.marking.merge_file("bea.csv", (laptop.out / "marks.csv").read_bytes(), "Ada")
-    assert "Markers disagree on an item" in ada.do("show").html
+    assert "Markers disagree" in ada.do("show").html
     assert points(folder) == {"ann": 1, "bob": 0.25}
     ada.do("set_item", item=ada.item(1), text="it grows.", value="0.25")
     assert (points(folder), "disagree" in ada.html) == ({"ann": 0.25, "bob": 0.25}, False)

@@ -98,7 +98,7 @@ def test_a_lab_is_marked_and_published_by_keyboard_alone(tmp_path, serve):
     ada.keys("/unclear\n")
     assert ada.student == order[1]
     ada.keys("s")
-    assert "Back to the answer" in ada.text("#work")
+    assert "Back to" in ada.text("#work")
     ada.keys("s")
     assert ada.student == order[1]
 

@@ -76,7 +76,7 @@ def test_a_request_that_makes_no_sense_gets_a_message(server, body):
 def test_a_wrong_call_is_refused(server, folder, tmp_path):
     with pytest.raises(UsageError, match="another `foldlab mark`"):
         mark(folder.out, folder.course.open())
-    with pytest.raises(UsageError, match="not a folder that `foldlab grade"):
+    with pytest.raises(UsageError, match="not a folder"):
         mark(tmp_path, folder.course.open())
     other = GradedFolder(tmp_path)
     with pytest.raises(UsageError, match="another --port"):

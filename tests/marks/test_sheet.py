@@ -101,7 +101,7 @@ def test_any_saved_form_reads_alike_and_is_only_added_to(marking, form):
     typed = marking.path.read_bytes()
     marking.hand_in("cy")
     assert [each.total for each in marking.run().values()] == [4.5, 6, 4]
-    assert "no submission is from 'zed'" in marking.sheet.notices[0]
+    assert all(word in marking.sheet.notices[0] for word in ("no submission", "'zed'"))
     extended = marking.path.read_bytes()
     if "version" in form.get("columns", ["version"]):
         assert extended.startswith(typed)

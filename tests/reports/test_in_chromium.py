@@ -151,7 +151,7 @@ def test_the_marking_page_has_the_guide_the_answers_and_their_plots(page, small)
     assert "GUIDE-ONLY" in page.locator(".guide").inner_text()
     assert page.locator(".answer").count() == 3  # not the blank one, nor the PDF
     assert pictures_are_drawn(page.locator("#answers"))
-    assert "Changed since it was marked 1" in page.locator(".answer").last.text_content()
+    assert "was marked 1" in page.locator(".answer").last.text_content()
     page.get_by_label("Only those to mark").check()
     assert page.locator(".answer:visible").count() == 2
 

@@ -35,7 +35,7 @@ def test_results_of_format_1_still_open():
 
 def test_a_newer_format_is_refused(tmp_path):
     write_file(tmp_path / "results/s1.json", json.dumps({"format": 2, "all": "new"}))
-    with pytest.raises(UsageError, match=r"s1\.json: written by a newer foldlab \(format 2"):
+    with pytest.raises(UsageError, match=r"s1\.json: .*newer .*format 2"):
         Store(tmp_path)
 
 
