@@ -11,23 +11,23 @@ sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 def check(question: str, hint: bool = False) -> None:
     """Run the public checks on one answer in this notebook. With `hint`, show its next hint."""
-    from foldlab.notebook import show_check  # here, so that the command starts without numpy
+    from foldlab.notebook import checking, display  # here, so that the command starts without numpy
 
-    show_check(question, hint)
+    display.show(checking.next_hint if hint else checking.check_answer, question)
 
 
 def submit(notebook: str | None = None) -> None:
     """Try the saved notebook as the grader will, and name the file to upload."""
-    from foldlab.notebook import show_submission
+    from foldlab.notebook import display, submission
 
-    show_submission(notebook)
+    display.show(submission.try_submission, notebook)
 
 
 def review(notebook: str | None = None) -> None:
     """Run the saved notebook or script in a fresh Python, and show where its scores leak."""
-    from foldlab.notebook import show_review
+    from foldlab.notebook import display, reviewing
 
-    show_review(notebook)
+    display.show(reviewing.review_saved, notebook)
 
 
 if "IPython" in sys.modules and (Path(__file__).parents[1] / "checks" / "lab.json").exists():

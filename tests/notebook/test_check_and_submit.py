@@ -16,7 +16,9 @@ from foldlab.checks import student
 from foldlab.lab import Package
 from foldlab.notebook import submission
 from foldlab.notebook.handout import handout_json, load_handout
+from foldlab.notebook.saved import modules_beside
 from foldlab.packages import installed_packages
+from foldlab.release.writing import write_files
 from support.small_lab import SOLVED, STARTER, notebook, small_lab
 
 
@@ -101,7 +103,7 @@ def test_the_first_cause_is_named(run):
 def test_an_endless_loop_is_stopped_at_its_line(run, monkeypatch):
     monkeypatch.setattr(student, "CPU_SECONDS", 0.2)
     said = run("def spread(values):\n    while True: values = 0", "check('spread')")
-    assert "ran out of time" in said and "while True" in said
+    assert "spread: timed out" in said and "while True" in said
 
 
 def test_the_random_state_is_left_alone(run):
@@ -124,6 +126,7 @@ def save(lab, name="small.ipynb", **changes):
 def test_submit_needs_a_readable_file(run, lab):
     assert "No saved copy" in run("submit()")
     assert "cannot be opened" in run("submit('nothing')")
+    assert "cannot be opened" in run("submit(3)")
     save(lab).write_text("{")
     assert "cut short" in run("submit('small.ipynb')")
 
@@ -159,7 +162,7 @@ def test_submit_sees_what_only_the_kernel_has(run, lab, monkeypatch):
     earlier = SOLVED["spread"], SOLVED["choice_folds"]
     said = run(*earlier, SOLVED["surprise"], edited, "choice_folds = 'a'", "submit()")
     assert "looks unsaved" in said and "in `spread`, `choice_folds`." in said
-    assert "name 'eps' is not defined" in said
+    assert "✗ `surprise`" in said and "'eps'" in said
 
 
 @pytest.mark.slow
@@ -182,7 +185,7 @@ def test_submit_shows_how_each_written_answer_ends_on_disk(run, lab):
     save(lab, solved=False, written_why="word " * 50 + "and <i>then")
     said = run("submit()", form="text/html")
     assert "52 words" in said and "word and &lt;i&gt;then”" in said and "saved just now" not in said
-    assert "<b>○ <code>written_last</code>: not attempted. It is BLANK" in said
+    assert "<b>○ <code>written_last</code>: not attempted" in said and "BLANK" in said
 
 
 def with_packages(lab, *packages):
@@ -201,6 +204,13 @@ def test_submit_warns_of_packages_and_names_the_modules_to_upload(run, lab):
     assert "answers import `rich`," in said and "lacks `typer`." in said
     assert f"numpy 1.0.4 (you have {np.__version__})" in said
     assert "with `mine.py`," in said
+
+
+def test_a_lab_unpacked_beside_the_notebook_holds_none_of_the_students_modules(tmp_path):
+    own = ["mine.py", "lab/helpers.py", "src/tools/folds.py"]
+    others = ["lab/foldlab/grader.py", "lab/simulator/risk.py", ".venv/a.py", "a/b/c/d.py", "a.csv"]
+    write_files(tmp_path, dict.fromkeys([*own, *others], b""))
+    assert list(modules_beside(tmp_path)) == own
 
 
 def test_in_colab_submit_still_warns_of_packages(run, lab, monkeypatch):

@@ -1,5 +1,7 @@
 """`check()`: the public checks on one answer, in the notebook's own process."""
 
+import os
+from collections import Counter
 from dataclasses import replace
 from difflib import get_close_matches
 
@@ -10,14 +12,16 @@ from foldlab.errors import UsageError
 from foldlab.explain import question_html, question_text
 from foldlab.extract.starter import read_starter
 from foldlab.lab import Lab, Question
-from foldlab.notebook.display import Shown, paragraph
+from foldlab.notebook.display import Shown, paragraph, together
 from foldlab.notebook.handout import find_handout, load_handout
-from foldlab.notebook.hints import next_hint, with_offer
 from foldlab.notebook.kernel import Kernel
+
+_hints_asked: Counter[str] = Counter()
 
 
 def check_answer(asked: object, *, insist: bool = False) -> Shown:
     """With `insist`, a problem is raised as an AssertionError: how other graders hear of it."""
+    insist |= "NBGRADER_VALIDATING" in os.environ  # it counts a cell as passed unless it raises
     lab, kernel = load_handout(find_handout()), Kernel.current()
     question = _question(asked, lab)
     name = question.name
@@ -45,11 +49,24 @@ def check_answer(asked: object, *, insist: bool = False) -> Shown:
     if insist and result.first_problem:
         raise AssertionError(text)
     shown = Shown(text, question_html(result, question.hidden_points))
-    return with_offer(shown, question) if result.first_problem else shown
+    if result.first_problem and question.hints:
+        offer = f'Stuck? `check("{name}", hint=True)` gives a hint, which costs nothing.'
+        return together([shown, paragraph(offer)])
+    return shown
 
 
-def hint_for(asked: object) -> Shown:
-    return next_hint(_question(asked, load_handout(find_handout())))
+def next_hint(asked: object) -> Shown:
+    """The earlier hints come again, since a cell that is run again loses its old output."""
+    question = _question(asked, load_handout(find_handout()))
+    hints = question.hints
+    if not hints:
+        return paragraph(f"`{question.name}` has no hints.")
+    _hints_asked[question.name] += 1
+    given = hints[: _hints_asked[question.name]]
+    lines = [f"Hint {number} of {len(hints)}: {hint}" for number, hint in enumerate(given, 1)]
+    is_last = len(given) == len(hints)
+    lines.append("That is the last hint." if is_last else "Run this again for the next hint.")
+    return together(map(paragraph, lines))
 
 
 def _question(asked: object, lab: Lab) -> Question:

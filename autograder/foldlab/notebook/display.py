@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from html import escape
 from typing import Any
 
-from IPython.core import getipython
 from IPython.core.interactiveshell import InteractiveShell
 
 from foldlab.errors import UsageError
@@ -36,16 +35,15 @@ def together(parts: Iterable[Shown]) -> Shown:
     return Shown("\n".join(part.text for part in parts), "".join(part.html for part in parts))
 
 
-def current_shell() -> InteractiveShell | None:
-    find: Any = getipython.get_ipython
-    shell: InteractiveShell | None = find()
-    return shell
+def current_shell() -> Any:
+    """IPython's, or None in plain Python."""
+    return InteractiveShell.instance() if InteractiveShell.initialized() else None
 
 
-def show(compose: Callable[[], Shown]) -> None:
+def show(compose: Callable[[Any], Shown], given: object) -> None:
     """A wrong call gets a plain message, and never a traceback that would stop Run All."""
     try:
-        shown = compose()
+        shown = compose(given)
     except UsageError as error:
         shown = paragraph(str(error))
     if shell := current_shell():

@@ -4,6 +4,7 @@ import os
 import re
 import sys
 import time
+from itertools import islice
 from pathlib import Path
 
 from foldlab.errors import UsageError
@@ -12,20 +13,16 @@ from foldlab.leaks import review_analysis
 from foldlab.notebook.display import Shown, paragraph, together
 from foldlab.notebook.kernel import Kernel
 from foldlab.notebook.process import FreshPython
-from foldlab.notebook.saved import known_path
+from foldlab.notebook.saved import known_path, own_files, read_file
 
 MOST_BYTES = 200_000_000  # of the files that are copied beside the analysis
 MOST_LISTED = 5_000
 _QUOTED = re.compile(r"""["']([^"'\n]{1,200}?\.\w{1,8})\\?["']""")
-_NOT_THE_STUDENTS = {"foldlab", "simulator", "checks", "site-packages", "node_modules"}
 
 
 def review_saved(given: str | None) -> Shown:
     path = _find(given)
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise UsageError(f"`{path}` cannot be opened: {error.strerror}.") from None
+    data = read_file(path)
     review = review_analysis(
         data, FreshPython(), _files(path.parent, data.decode(errors="replace"))
     )
@@ -60,12 +57,7 @@ def _find(given: str | None) -> Path:
 
 def _files(folder: Path, code: str) -> dict[str, bytes]:
     """Those that the code names, then its helpers, then what lies in the folders that it names."""
-    listed: list[Path] = []
-    for home, folders, names in os.walk(folder):
-        folders[:] = [name for name in folders if name[0] != "." and name not in _NOT_THE_STUDENTS]
-        listed += [Path(home, name).relative_to(folder) for name in names]
-        if len(listed) > MOST_LISTED:
-            break
+    listed = list(islice(own_files(folder), MOST_LISTED))
     helpers = [path for path in listed if path.suffix == ".py" and Path(path.parts[0]).stem in code]
     code += "".join((folder / path).read_text("utf-8", "replace") for path in helpers)
     quoted = [Path(name) for name in _QUOTED.findall(code)]

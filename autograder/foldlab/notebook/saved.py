@@ -1,9 +1,10 @@
 """Finds the file that the running notebook is saved in, and whether it is up to date."""
 
 import os
-from collections.abc import Collection
-from dataclasses import dataclass
-from itertools import chain, islice
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import islice, takewhile
 from pathlib import Path
 
 from foldlab.errors import UsageError
@@ -16,7 +17,7 @@ from foldlab.lab import Cell, Lab
 from foldlab.notebook.kernel import UNKNOWN_CODE, Kernel
 
 MAX_MODULES = 500
-_NOT_THE_STUDENTS = ("foldlab/", "simulator/", "checks/", ".")
+_NOT_THE_STUDENTS = {"foldlab", "simulator", "checks", "site-packages", "node_modules"}
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Saved:
 def known_path(given: str | None, kernel: Kernel, suffixes: Collection[str]) -> Path | None:
     """The file that the student named, or that Jupyter, VS Code or Python says is running."""
     if given is not None:
-        path = Path(given)
+        path = Path(str(given))
         return path if path.suffix or path.is_file() else Path(f"{path}.ipynb")
     variables = map(kernel.namespace.get, ("__vsc_ipynb_file__", "__file__"))
     for told in filter(None, (*variables, os.environ.get("JPY_SESSION_NAME"))):
@@ -66,18 +67,30 @@ def find_saved(given: str | None, lab: Lab, root: Path, kernel: Kernel) -> Saved
             -saved.path.stat().st_mtime,
         ),
     )
-    return Saved(best.path, best.data, best.notebook, is_guess=len(candidates) > 1)
+    return replace(best, is_guess=len(candidates) > 1)
+
+
+def own_files(folder: Path) -> Iterator[Path]:
+    """The student's files in a folder and below it, by their paths from there, nearest first."""
+    folders = [folder]
+    for home in folders:  # which grows, one level after another
+        with suppress(OSError):
+            for path in sorted(home.iterdir()):
+                if path.name in _NOT_THE_STUDENTS or path.name.startswith("."):
+                    continue
+                if path.is_dir():
+                    folders.append(path)
+                elif path.is_file() and os.access(path, os.R_OK):
+                    yield path.relative_to(folder)
 
 
 def modules_beside(folder: Path) -> dict[str, bytes]:
-    """The student's .py files in a folder and just below it, by their paths from there."""
-    paths = chain.from_iterable(folder.glob(f"{'*/' * depth}*.py") for depth in range(3))
-    named = ((path.relative_to(folder).as_posix(), path) for path in paths)
-    own = ((name, path) for name, path in named if not name.startswith(_NOT_THE_STUDENTS))
+    """The student's .py files in a folder and just below it."""
+    near = takewhile(lambda path: len(path.parts) <= 3, own_files(folder))
     return {
-        name: path.read_bytes()
-        for name, path in islice(own, MAX_MODULES)
-        if path.is_file() and os.access(path, os.R_OK) and path.stat().st_size <= MAX_CODE
+        path.as_posix(): (folder / path).read_bytes()
+        for path in islice((path for path in near if path.suffix == ".py"), MAX_MODULES)
+        if (folder / path).stat().st_size <= MAX_CODE
     }
 
 
@@ -129,11 +142,16 @@ def _shapes(code: str) -> set[str]:
     return {step.shape for step in read_steps((Cell("code", code),))[0]}
 
 
-def _read(path: Path) -> Saved:
+def read_file(path: Path) -> bytes:
     try:
-        data = path.read_bytes()
-        return Saved(path.resolve(), data, read_notebook(data))
+        return path.read_bytes()
     except OSError as error:
         raise UsageError(f"`{path}` cannot be opened: {error.strerror}.") from None
+
+
+def _read(path: Path) -> Saved:
+    data = read_file(path)
+    try:
+        return Saved(path.resolve(), data, read_notebook(data))
     except Unreadable as error:
         raise UsageError(f"The grader could not read `{path}`: {error}.") from None

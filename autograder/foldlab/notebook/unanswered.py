@@ -10,7 +10,7 @@ from foldlab.notebook.display import current_shell, paragraph, show
 
 
 def explain_unanswered_questions() -> None:
-    shell: Any = current_shell()
+    shell = current_shell()
     waiting: dict[str, str] = {}  # each name that a stopped cell sets, and the function it needs
 
     def explain(_: object, kind: type, error: Exception, trace: TracebackType, **__: Any) -> None:
@@ -35,7 +35,7 @@ def explain_unanswered_questions() -> None:
         else:
             shell.showtraceback((kind, error, trace))
             return
-        show(lambda: paragraph(message))
+        show(paragraph, message)
 
     if shell:
         shell.set_custom_exc((NotImplementedError, NameError), explain)
