@@ -1,4 +1,5 @@
 import compileall
+import gc
 import os
 import signal
 import sys
@@ -20,10 +21,15 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 # As in an activated environment: nbgrader starts `alembic`, and tests start nbgrader.
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 os.environ["PYTHONPATH"] = str(ROOT / "tests/support/path")
+# Or each Python that a test starts would compile the older libraries and the earlier release anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
+# A full collection walks through every library and every test, and there would be hundreds.
+gc.set_threshold(20_000)
 
 
 def pytest_sessionstart():
-    """Under PYTHONDONTWRITEBYTECODE, each Python that a test starts would compile foldlab anew."""
+    """Once for all workers, even if Python was told to write no bytecode."""
     for package in ("autograder", "simulator"):
         compileall.compile_dir(ROOT / package, quiet=1)
 
@@ -35,3 +41,7 @@ def pytest_collection_modifyitems(items):
         is_slow[item.path].append(bool(item.get_closest_marker("slow")))
     shares = {path: mean(each) for path, each in is_slow.items()}
     items.sort(key=lambda item: (-shares[item.path], item.path))
+
+
+def pytest_collection_finish():
+    gc.freeze()

@@ -77,7 +77,7 @@ def test_the_commands_that_it_suggests_work(demo):
         server.terminate()
     assert "http://127.0.0.1" in said
     assert review[0] == mark[0]
-    foldlab(*review[1:], cwd=folder)
+    foldlab(*review[1:], "--jobs", 1, cwd=folder)
     found = {
         row["student"]: row["kinds"] for row in read_rows(folder / "foldlab-demo/review/review.csv")
     }

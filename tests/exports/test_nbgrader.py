@@ -113,7 +113,7 @@ def test_damage_costs_nothing_and_a_zero_stays_a_zero(term):
 
 def test_an_unreadable_notebook_waits_for_a_person(term):
     assert set(grades(term, "estimators", "garbled").values()) == {None}
-    assert "Nothing could be graded" in feedback(term, "garbled")
+    assert "cut short" in feedback(term, "garbled")
 
 
 def test_feedback_has_the_diagnosis_and_plots_but_no_script_or_hidden_source(term):
@@ -174,7 +174,7 @@ def test_an_existing_course_keeps_its_config_and_its_own_assignments(tmp_path, c
     nbgrader("generate_assignment", "leakage", cwd=tmp_path)
     nbgrader("autograde", "leakage", cwd=tmp_path)
     assert grades(SimpleNamespace(root=tmp_path), "leakage", "ada") == {"t": 1.5}
-    with pytest.raises(UsageError, match="assignment of that name"):
+    with pytest.raises(UsageError, match="source/leakage"):
         export("nbgrader", tmp_path, COURSE, "leakage")
 
 
