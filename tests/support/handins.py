@@ -73,6 +73,10 @@ def foldlab_points(course, lab, notebooks, scratch):
         (folder / f"{student}.ipynb").write_bytes(data)
     out = scratch / f"{lab}-graded"
     grade([folder], out, course, lab, 1, False, None, None, False)
+    return points_in(course, lab, out)
+
+
+def points_in(course, lab, out):
     names = [question.name for question in course.lab(lab).questions]
     rows = {row["student"]: row for row in read_rows(out / "grades.csv")}
     return {s: {n: float(row[n]) if row[n] else None for n in names} for s, row in rows.items()}
