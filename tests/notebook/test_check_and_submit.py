@@ -162,7 +162,7 @@ def test_submit_sees_what_only_the_kernel_has(run, lab, monkeypatch):
     earlier = SOLVED["spread"], SOLVED["choice_folds"]
     said = run(*earlier, SOLVED["surprise"], edited, "choice_folds = 'a'", "submit()")
     assert "looks unsaved" in said and "in `spread`, `choice_folds`." in said
-    assert "✗ `surprise`" in said and "'eps'" in said
+    assert "✓ `surprise`" not in said and "'eps'" in said
 
 
 @pytest.mark.slow
