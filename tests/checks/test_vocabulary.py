@@ -23,16 +23,16 @@ def functions_of(owner):
     return {name for name, each in found if each.__module__ == module and name[0] != "_"}
 
 
-def test_the_tables_have_a_row_for_each_word():
-    first_cells = "".join(re.findall(r"^\| (`.*?) \|", WORDS, re.MULTILINE))
-    assert set(re.findall(r"`(\w[\w.]*)[^`]*`", first_cells)) == {
+def test_the_lists_have_an_item_for_each_word():
+    leading_names = "".join(re.findall(r"^- (`.*?`): ", WORDS, re.MULTILINE))
+    assert set(re.findall(r"`(\w[\w.]*)[^`]*`", leading_names)) == {
         *checks.__all__,
         *(f"student.{name}" for name in functions_of(Student)),
         *(f"rules.{name}" for name in functions_of(rules)),
     }
 
 
-def test_the_last_table_has_each_common_mistake():
+def test_the_last_list_has_each_common_mistake():
     common = {name: each for name, each in vars(mistakes).items() if isinstance(each, Mistake)}
     assert all(name == each.name.upper() for name, each in common.items())
     assert sorted(re.findall(r"`([a-z_]+)`", MISTAKES)) == sorted(name.lower() for name in common)
@@ -55,7 +55,7 @@ def test_no_mistake_is_worded_while_an_answer_is_marked():
 
 def test_the_recipes_are_those_of_the_example_course():
     recipes = re.findall(r"```python from=(\S+)\n(.*?)```", PAGE, re.DOTALL)
-    assert len(recipes) == 2
+    assert len(recipes) == 3
     for path, code in recipes:
         assert code in (ROOT / path).read_text(encoding="utf-8")
 
