@@ -24,7 +24,7 @@ def functions_of(owner):
 
 
 def test_the_lists_have_an_item_for_each_word():
-    leading_names = "".join(re.findall(r"^- (`.*?`): ", WORDS, re.MULTILINE))
+    leading_names = "".join(re.findall(r"^- ((?:`[^`]+`(?:,| and)?\s+)+)", WORDS, re.MULTILINE))
     assert set(re.findall(r"`(\w[\w.]*)[^`]*`", leading_names)) == {
         *checks.__all__,
         *(f"student.{name}" for name in functions_of(Student)),
