@@ -148,7 +148,7 @@ def test_the_lab_is_told_by_content_and_a_folder_holds_one(room, tmp_path):
         room.course.write(f"width/{file}", text.replace("spread", "width").replace("_sign", "_w"))
     other = notebook().replace("spread", "width").replace("_sign", "_w")
     room.hand_in({"ann.ipynb": notebook(), "bob.ipynb": other})
-    with pytest.raises(UsageError, match="evenly.*--lab"):
+    with pytest.raises(UsageError, match=r"evenly.*--lab"):
         room.grade()
     room.hand_in({"cy.ipynb": notebook()})
     assert totals(room.grade()) == {"ann": 5, "bob": None, "cy": 5}
@@ -157,7 +157,7 @@ def test_the_lab_is_told_by_content_and_a_folder_holds_one(room, tmp_path):
     next_week = write_folder(tmp_path / "next", {"ann.ipynb": other, "cy.ipynb": other})
     stored = room.stored()
     for options in ({}, {"lab": "width"}):
-        with pytest.raises(UsageError, match="holds .* spread"):
+        with pytest.raises(UsageError, match=r"holds .* spread"):
             room.grade(next_week, **options)
     assert room.stored() == stored
 
@@ -249,7 +249,7 @@ def test_a_folder_is_not_regraded_under_another_courses_key(room):
     room.grade()
     stored = room.stored()
     room.course.write("key.txt", "public-demo-key")
-    with pytest.raises(UsageError, match="key.*--course"):
+    with pytest.raises(UsageError, match=r"key.*--course"):
         room.grade()
     assert room.stored() == stored
     (room.out / "results/run/course.json").unlink()

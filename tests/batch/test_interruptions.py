@@ -104,7 +104,7 @@ def test_a_full_disk_loses_nothing_that_was_finished(room, file):
     partial = room.out / f"{file}.partial"
     partial.parent.mkdir(parents=True)
     partial.symlink_to("/dev/full")
-    with pytest.raises(UsageError, match="No space .* is kept"):
+    with pytest.raises(UsageError, match=r"No space .* is kept"):
         room.grade()
     assert "a.json" in room.stored()
     assert_resumes(room, room.stored())

@@ -125,6 +125,6 @@ def test_what_is_refused(folder, tmp_path):
     with pytest.raises(UsageError, match="another name"):
         write_totals([one], one / "marks.csv")
     write_file(one / "grades.csv", "\n".join((one / "grades.csv").read_text().splitlines()[:2]))
-    with pytest.raises(UsageError, match="no row .*bob"):
+    with pytest.raises(UsageError, match=r"no row .*bob"):
         write_totals([one], tmp_path / "term.csv")
     assert not (tmp_path / "term.csv").exists()

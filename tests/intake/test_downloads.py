@@ -331,7 +331,7 @@ def test_a_zip_named_like_a_student_that_holds_several_needs_a_flag(tmp_path):
         students(path)
     assert list(students(path, layout="canvas")) == ["701", "702"]
     assert list(students(path, layout="single")) == ["1004"]
-    with pytest.raises(UsageError, match="no name .* moodle"):
+    with pytest.raises(UsageError, match=r"no name .* moodle"):
         students(path, layout="moodle")
 
 
