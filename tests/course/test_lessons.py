@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -197,7 +198,7 @@ def test_the_digest_needs_no_heavy_library(tiny):
     [
         ("def spread(values):\n    return 1", ["passed"]),
         ("spread = list(range(10**6))", ["passed"]),
-        ("spread = int('a')", ["student_error"]),
+        ("spread = np.vectorize(undefined)", ["student_error"]),
         (None, ["not_attempted"]),
     ],
 )
@@ -209,3 +210,17 @@ def test_a_student_sees_an_answer_whose_checks_are_all_hidden_as_given(tiny, ans
     with Grader(course.lab("spread"), hidden=False) as public:
         [result] = public.grade(json.dumps(notebook).encode(), only={"spread"}).questions
     assert ([check.status for check in result.checks], result.earned) == (statuses, 0)
+
+
+def test_an_edit_that_keeps_a_files_size_and_time_is_still_read(tiny, monkeypatch):
+    """Python would take it for the file that its bytecode was made from."""
+    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+    earned = []
+    for letter in "ba":
+        tiny.edit("spread/hidden.py", 'answer="b"', f'answer="{letter}"')
+        os.utime(tiny.root / "source/spread/hidden.py", (10**9, 10**9))
+        notebook = json.dumps(tiny.open().notebook_with("spread", {}, True)).encode()
+        with Grader(tiny.open().lab("spread")) as grader:
+            [result] = grader.grade(notebook, only={"choice_sign"}).questions
+        earned.append(result.earned)
+    assert earned == [1, 0]

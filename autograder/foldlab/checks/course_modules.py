@@ -1,9 +1,9 @@
-"""Lets checks import the course's own modules by their plain names, as the notebook does."""
+"""Imports checks from their source, and lets them import the course's modules by plain name."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from importlib.abc import MetaPathFinder
-from importlib.machinery import ModuleSpec, SourceFileLoader
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from importlib.util import spec_from_file_location
 from pathlib import Path
 
@@ -19,11 +19,16 @@ class _Finder(MetaPathFinder):
     def __init__(self) -> None:
         self.files: dict[str, tuple[Path, bytes]] = {}
 
-    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
-        if name not in self.files:
-            return None
-        file = str(self.files[name][0])
-        return spec_from_file_location(name, file, loader=_FromSource(name, file))
+    def find_spec(
+        self, name: str, path: Sequence[str] | None = None, target: object = None
+    ) -> ModuleSpec | None:
+        if name in self.files:
+            spec = spec_from_file_location(name, self.files[name][0])
+        else:
+            spec = PathFinder.find_spec(name, path) if name.startswith(LAB_PACKAGE) else None
+        if spec and spec.origin:
+            spec.loader = _FromSource(name, spec.origin)
+        return spec
 
 
 _finder = _Finder()
@@ -37,5 +42,5 @@ def allow_import(paths: Iterable[Path]) -> None:
             if name in _finder.files or name.startswith(LAB_PACKAGE):
                 del sys.modules[name]
     _finder.files |= files
-    if files and _finder not in sys.meta_path:
+    if _finder not in sys.meta_path:
         sys.meta_path.insert(0, _finder)
