@@ -71,6 +71,26 @@ def test_an_honest_loop_for_show_does_not_cover_a_leaky_value():
     assert failure.value.mistake.name == "fitted_on_all_rows"
 
 
+def test_rows_that_are_predicted_but_not_scored_do_not_count_for_coming_near_the_value():
+    class NearlyEven(Recorder):
+        def output(self, *given):
+            return 0.5 + (super().output(*given) - 0.5) * 1e-4
+
+    blocks = np.array_split(ROWS, 4)
+
+    def forward(model):
+        losses = []
+        for block in blocks[1:]:
+            fitted = clone(model).fit(DATA.X[: block[0]], DATA.y[: block[0]])
+            every_row = expected_losses(DATA.y, fitted.predict_proba(DATA.X)[:, 1])
+            losses.append(every_row[block].mean())
+        return np.mean(losses)
+
+    result = trace(student_with(f=forward).call(model=NearlyEven()), DATA)
+    assert result.grouping == {frozenset(block.tolist()) for block in blocks[1:]}
+    assert result.fault is None
+
+
 def test_the_diagram_marks_the_dropped_rows():
     def cv(model):
         blocks = ROWS[:20].reshape(4, 5)

@@ -118,15 +118,15 @@ def _measure(run: Run, asked: Reading) -> Explanation:
         description = "what it returns whatever the model predicts"
         return _likeliest(asked), Fault(mistakes.CONSTANT, description)
     folds = _joined(counted, asked)
-    if explained := _explain(value, [folds]):
-        return explained
-    # Code may predict many rows at once and score only some of them.
+    if _is_right(value, folds, exactly=True) and not _takes_few_values(folds[0]):
+        return folds, None
+    # Code may predict many rows at once and score only some. All may come near the value by chance.
     pieces = [_pieces(part, asked) for part in counted]
     counted = [p for some in pieces for p in (nudger.that_count(some) if some[1:] else some)]
-    folds = _joined(counted, asked) or folds
+    predicted, folds = folds, _joined(counted, asked) or folds
     # One fit may also be scored on several tables, as if they were folds.
     tables = [folds[0].only(folds[0].batch == batch) for batch in np.unique(folds[0].batch)]
-    explained = _explain(value, [folds] if folds[1:] else [folds, tables])
+    explained = _explain(value, [folds, predicted] if folds[1:] else [folds, tables, predicted])
     return explained or _part_of_a_round(folds, _likeliest(asked)) or _unexplained(folds)
 
 
