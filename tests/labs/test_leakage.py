@@ -5,13 +5,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from foldlab.checks import cross_validate
 from foldlab.checks.loading import load_checks
 from foldlab.checks.marking import mark
 from foldlab.course import find_course
 from foldlab.results import EstimatePlot, RowDiagram
 from foldlab.sandbox.calls import answer
 from simulator import categories, files, noise, units
-from source.leakage.hidden.cases import QUESTIONS
+from source.leakage.hidden.cases import COPIES, QUESTIONS
 from support.solved import ROOT, chance_outside, definitions
 
 pytestmark = pytest.mark.slow
@@ -118,6 +119,16 @@ def test_a_right_estimate_leaves_its_band_less_than_once_in_10000(question):
     study, rng = question.truth, np.random.default_rng(1)
     right = [study.right_estimate(study.draw(rng))[0] for _ in range(120)]
     assert chance_outside(study.target.band(study.datasets), right, study.datasets) < 1e-4
+
+
+@pytest.mark.parametrize("column", [0, -1])
+def test_records_that_are_sorted_into_folds_stay_in_the_band(column):
+    """As they are by `np.unique` or `np.lexsort`, since such folds need no shuffle."""
+    rng, estimates = np.random.default_rng(2), []
+    for case in (COPIES.draw(rng) for _ in range(300)):
+        low, high = np.split(np.argsort(case.data.X[:, column]), 2)
+        estimates.append(cross_validate(case, [(low, high), (high, low)])[0])
+    assert chance_outside(COPIES.target.band(COPIES.datasets), estimates, COPIES.datasets) < 1e-4
 
 
 @pytest.mark.parametrize("question", TOPICS.values())

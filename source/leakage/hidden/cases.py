@@ -24,11 +24,12 @@ from foldlab.checks import (
 )
 from simulator import categories, files, noise, units
 from simulator.learners import LeastSquares, LinearOdds, LookupOdds, MeanLabelVote
-from simulator.risk import Floats, Ints
+from simulator.risk import Floats, Ints, losses_of
 
 from ..public import columns, encoding, records
 
 K = 2  # every fold costs time, and two show a leak as well as five
+RATE = 0.3  # of label 1, among the records that are copied
 Step = Callable[[Case, Ints], Floats]  # all rows, as prepared by a step that learns from some
 study = partial(Truth, naive_label="broken", datasets=5, pilots=40)
 
@@ -126,8 +127,14 @@ def _means(case: Case, rows: Ints) -> Floats:
 
 
 def _copies(rng: Generator) -> Case:
-    learner = LookupOdds(penalty=1e-8)  # with no penalty, tripling the rows changes no fit
-    return _case(*files.simulate_copies(150, 3, rng), learner, rng)
+    """No feature matters, and none is fitted: a right answer may sort the records into folds."""
+    X, y = rng.standard_normal((150, 10)), rng.binomial(1, RATE, 150)
+    rows = rng.permutation(np.repeat(np.arange(150), 3))
+    return _case(X[rows], y[rows], LookupOdds(penalty=1e12), rng)
+
+
+def _risk_on_a_new_record(model: Any) -> float:
+    return float(losses_of(model, np.zeros((1, 10)), np.array([RATE]))[0])
 
 
 def _halves(rows: Ints) -> list[tuple[Ints, Ints]]:
@@ -154,7 +161,7 @@ DISTRICTS = with_step(
 )
 COPIES = study(
     _copies,
-    files.true_risk,
+    _risk_on_a_new_record,
     splits=lambda case: _halves(np.sort(np.unique(case.data.X[:, 0], return_index=True)[1])),
     naive=lambda case: cross_validate(case, dealt_folds(case))[0],
 )
