@@ -72,6 +72,7 @@ def test_the_lessons_cv_is_the_graders_and_the_solution_earns_everything(
     require_fair_marks(course, "challenge", bundle_files(course, "challenge")["challenge.ipynb"])
 
 
+@pytest.mark.long
 def test_on_a_new_key_only_careful_tuning_wins(tmp_path):
     """One key of the study, whose 30 are in study/results.jsonl."""
     found = measure(tmp_path, "a key for one test", 'family = "levels"')

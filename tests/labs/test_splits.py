@@ -107,6 +107,7 @@ def test_one_rand_column_gives_the_label_away(lesson, rand):
     assert errors.drop("meddol").min() > 0.49
 
 
+@pytest.mark.long
 def test_shuffled_cv_picks_the_rand_model_that_is_worse_on_new_people(lesson, rand):
     X, y = rand.drop(columns=["zper", "binexp", "meddol"]).to_numpy(), rand["binexp"].to_numpy()
     models = [LGBMClassifier(num_leaves=leaves, n_jobs=1, verbose=-1) for leaves in (15, 127)]
