@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from sklearn.base import clone
 
 from foldlab.checks import (
+    ACCURACY,
     Failure,
     Recorder,
     Run,
@@ -89,6 +90,21 @@ def test_rows_that_are_predicted_but_not_scored_do_not_count_for_coming_near_the
     result = trace(student_with(f=forward).call(model=NearlyEven()), DATA)
     assert result.grouping == {frozenset(block.tolist()) for block in blocks[1:]}
     assert result.fault is None
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_nor_do_they_count_for_giving_the_same_accuracy(seed):
+    data, blocks = traceable_rows(60, np.random.default_rng(seed)), np.split(np.arange(60), 4)
+
+    def forward(model):
+        hits = []
+        for block in blocks[2:]:
+            fitted = clone(model).fit(data.X[: block[0]], data.y[: block[0]])
+            hits.append((fitted.predict(data.X) == data.y)[block].mean())
+        return np.mean(hits)
+
+    result = trace(student_with(f=forward).call(model=Recorder()), data, ACCURACY)
+    assert result.grouping == {frozenset(block.tolist()) for block in blocks[2:]}
 
 
 def test_the_diagram_marks_the_dropped_rows():

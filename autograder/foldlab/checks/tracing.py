@@ -118,7 +118,8 @@ def _measure(run: Run, asked: Reading) -> Explanation:
         description = "what it returns whatever the model predicts"
         return _likeliest(asked), Fault(mistakes.CONSTANT, description)
     folds = _joined(counted, asked)
-    if _is_right(value, folds, exactly=True) and not _takes_few_values(folds[0]):
+    may_be_chance = _has_surplus(folds) and _takes_few_values(folds[0])
+    if _is_right(value, folds, exactly=True) and not may_be_chance:
         return folds, None
     # Code may predict many rows at once and score only some. All may come near the value by chance.
     pieces = [_pieces(part, asked) for part in counted]
