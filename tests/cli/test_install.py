@@ -117,10 +117,10 @@ def test_init_copies_the_labs(installed):
 
 
 def test_the_demo_runs_and_so_do_the_commands_that_it_suggests(installed):
-    printed = installed.run("foldlab", "demo", "--lab", "estimators", "--students", "1")
+    printed = installed.run("foldlab", "demo", "--lab", "estimators", "--students", "2")
     mark, review = map(shlex.split, re.findall(r"(?m)^ +(foldlab .*)", printed))
     out = installed.home / "foldlab-demo"
-    [row] = read_rows(out / "class-of-1/estimators/grades.csv")
+    row, _ = read_rows(out / "class-of-2/estimators/grades.csv")
     assert row["status"] == "graded" and float(row["total"]) > 0
     assert (out / "release/estimators.zip").is_file()
 
