@@ -13,12 +13,13 @@ from foldlab.course import Course
 from foldlab.demo import simulate_class
 from foldlab.demo.canvas import canvas_id, write_download
 
-LAB, SECTION, CLASS, MOOC = "tuning", 150, 300, 3000
+SLOW_LAB, QUICK_LAB = "tuning", "estimators"
+SECTION, CLASS, MOOC = 150, 300, 3000
 
 
 def workers(course: Course, work: Path) -> Iterator[Row]:
-    download = _download(course, SECTION, work)
-    one, two = (grade_into(work / f"{n}", course, LAB, download, "--jobs", n) for n in (1, 2))
+    download = _download(course, SLOW_LAB, SECTION, work)
+    one, two = (grade_into(work / f"{n}", course, SLOW_LAB, download, "--jobs", n) for n in (1, 2))
     measured = (
         f"{two.wall:.0f} s against {one.wall:.0f} s of wall time, "
         f"and {two.cpu:.0f} s against {one.cpu:.0f} s of CPU time"
@@ -27,14 +28,14 @@ def workers(course: Course, work: Path) -> Iterator[Row]:
 
 
 def scale(course: Course, work: Path) -> Iterator[Row]:
-    small, large = (_download(course, size, work) for size in (CLASS, MOOC))
-    two = grade_into(work / "two", course, LAB, small, "--jobs", 2, memory=True)
-    again = grade_into(work / "two", course, LAB, small, "--jobs", 2)
+    small, large = (_download(course, QUICK_LAB, size, work) for size in (CLASS, MOOC))
+    two = grade_into(work / "two", course, QUICK_LAB, small, "--jobs", 2, memory=True)
+    again = grade_into(work / "two", course, QUICK_LAB, small, "--jobs", 2)
     measured = f"{again.wall:.1f} s against {two.wall:.0f} s of wall time"
     share = 100 * again.wall / two.wall
     yield Row("Running again with nothing changed", measured, share, at_most=3, unit="%")
 
-    many = grade_into(work / "many", course, LAB, large, "--jobs", 2, memory=True)
+    many = grade_into(work / "many", course, QUICK_LAB, large, "--jobs", 2, memory=True)
     each, each_of_many = two.wall / CLASS, many.wall / MOOC
     measured = f"{each_of_many:.3f} s against {each:.3f} s of wall time"
     name = f"Time per submission, {MOOC:,} against {CLASS}"
@@ -45,10 +46,10 @@ def scale(course: Course, work: Path) -> Iterator[Row]:
     yield _class_page(work / "many" / "class.html")
 
 
-def _download(course: Course, size: int, work: Path) -> Path:
-    students = simulate_class(course, LAB, size, course.root / "solutions" / f"{LAB}.ipynb")
+def _download(course: Course, lab: str, size: int, work: Path) -> Path:
+    students = simulate_class(course, lab, size, course.root / "solutions" / f"{lab}.ipynb")
     path = work / f"class-of-{size}.zip"  # a bare number would read as one student's id
-    write_download(path, course.lab(LAB), students)
+    write_download(path, course.lab(lab), students)
     return path
 
 
